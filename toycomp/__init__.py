@@ -1,0 +1,1 @@
+"""Learn MLIR's dialect conversion, and get unstuck in it."""
