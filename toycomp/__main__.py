@@ -1,0 +1,5 @@
+import sys
+
+from toycomp.cli import main
+
+sys.exit(main())
