@@ -1,0 +1,49 @@
+"""Widgets that leave a picture behind, for readers who have no kernel."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import ipywidgets
+
+from toycomp.views.view import View, scoped, style_rules
+
+
+class Screen(ipywidgets.HTML):
+    """The place in a live widget where HTML is shown."""
+
+    def __init__(self, html: str = "") -> None:
+        super().__init__(_dom_classes=["tc-screen"])
+        self.show(html)
+
+    def show(self, html: str) -> None:
+        self.value = str(scoped(html)) if html else ""
+
+
+class Live(ipywidgets.VBox):
+    """A column of widgets under our style sheets. `picture` draws what a saved notebook keeps."""
+
+    def __init__(self, children: Iterable[ipywidgets.Widget], picture: Callable[[], View]) -> None:
+        css = "".join(style_rules("views.css") + style_rules("widgets.css"))
+        sheet = ipywidgets.HTML(f"<style>{css}</style>", _dom_classes=["tc-hidden"])
+        super().__init__([sheet, *children], _dom_classes=["tc-live"])
+        self.picture = picture
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
+        picture = self.picture()
+        static = {"text/plain": picture.text, "text/html": picture._repr_html_()}
+        return (super()._repr_mimebundle_(**kwargs) or {}) | static
+
+
+def button(label: str, action: Callable[[], object], tooltip: str = "") -> ipywidgets.Button:
+    widget = ipywidgets.Button(description=label, tooltip=tooltip or label)
+    widget.on_click(lambda _: action())
+    return widget
+
+
+def box(css: str, *children: ipywidgets.Widget) -> ipywidgets.Box:
+    """Widgets laid out by a class of widgets.css, such as `tc-row` or `tc-column`."""
+    return ipywidgets.Box(children, _dom_classes=css.split())
+
+
+def set_visible(widget: ipywidgets.DOMWidget, visible: bool) -> None:
+    (widget.remove_class if visible else widget.add_class)("tc-hidden")
