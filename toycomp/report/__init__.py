@@ -1,0 +1,1 @@
+"""What a run and a pasted failure share: a def-use graph, its casts, and findings."""
