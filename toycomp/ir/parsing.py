@@ -1,0 +1,201 @@
+"""xDSL's parser, taught to record positions, to stay linear, and to fail with an `IRError`."""
+
+from __future__ import annotations
+
+import math
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import Self
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import (
+    AnyFloat,
+    FileLineColLoc,
+    IntAttr,
+    LocationAttr,
+    ModuleOp,
+    StringAttr,
+    UnknownLoc,
+    UnregisteredOp,
+)
+from xdsl.ir import AttributeInvT, BlockArgument, Operation, Region, SSAValue
+from xdsl.parser import AttrParser, Parser, UnresolvedOperand
+from xdsl.utils.exceptions import ParseError
+from xdsl.utils.lexer import Span
+from xdsl.utils.mlir_lexer import MLIRTokenKind
+
+from toycomp.ir.errors import IRError, Position
+
+MAX_NESTING = 64
+"""How deep each kind of bracket may nest. xDSL parses, prints and clones by recursion."""
+
+MAX_ELEMENTS = 10_000_000
+"""How many elements a file's constants may hold. xDSL stores a splat element by element."""
+
+_BRACKET = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|//.*|->|[<>]=|([(\[{<])|([)\]}>])')
+_OPENER = {")": "(", "]": "[", "}": "{", ">": "<"}
+
+
+def parse(text: str, context: Context, filename: str = "in.mlir") -> ModuleOp:
+    """Parse without verifying. Each op and block argument is located in `text`.
+
+    As in MLIR, an op stands where its name begins. Unlike in MLIR, a `loc(...)` in the text is
+    skipped: it points into a file that the reader of our messages does not have before them.
+    """
+    parser = _LocatingParser(context, filename)
+    try:
+        return parser.parse_text(text)
+    except ParseError as error:
+        failure = IRError(error.msg, parser.position_at(error.span.start))
+    except RecursionError:
+        failure = IRError("the input is nested too deeply", parser.position_at(parser.pos))
+    except Exception as error:  # xDSL's ops and attributes reject bad input in many ways.
+        cause = str(error) or "this is not valid here"
+        failure = IRError(cause, parser.position_at(parser.last_op_start))
+    failure.source = text
+    raise failure
+
+
+class _Scope(dict[str, tuple[SSAValue, ...]]):
+    """The values in scope. xDSL would copy them for each region, in quadratic time."""
+
+    def copy(self) -> Self:
+        return self
+
+    def shrink_to(self, size: int) -> None:
+        while len(self) > size:
+            self.popitem()
+
+
+class _FloatAwareElement(AttrParser._TensorLiteralElement):
+    """In `dense<0x7FF0000000000000>` the digits are a float's bits; xDSL takes their value."""
+
+    def to_type(self, parser, type):
+        if isinstance(type, AnyFloat) and self.span.text.startswith("0x"):
+            bits = self.to_int(parser)
+            if bits.bit_length() > type.bitwidth:
+                parser.raise_error("hexadecimal float constant out of range for type", self.span)
+            return type.unpack(bits.to_bytes(type.compile_time_size, "little"), 1)[0]
+        return super().to_type(parser, type)
+
+
+class _LocatingParser(Parser):
+    _TensorLiteralElement = _FloatAwareElement  # pyright: ignore[reportAssignmentType]
+
+    def __init__(self, context: Context, filename: str):
+        super().__init__(context, "", filename)
+        self.filename = StringAttr(filename)
+        self.line_starts = [0]
+        self.last_op_start = 0
+        self.open_ops: list[int] = []
+        self.early_uses: dict[str, Span] = {}
+        self.elements = 0
+        self.scope = _Scope()
+
+    def parse_text(self, text: str) -> ModuleOp:
+        self.line_starts += [newline.end() for newline in re.finditer("\n", text)]
+        # xDSL reads the first token as it starts, which may already fail.
+        super().__init__(self.ctx, text, self.filename.data)
+        self.ssa_values = self.scope
+        self.check_nesting(text)
+        if self._current_token.kind == MLIRTokenKind.EOF:
+            return ModuleOp([])
+        try:
+            module = self.parse_module()
+        except ParseError as error:
+            if error.msg.startswith("values used but not defined"):
+                name = next(iter(self.forward_ssa_references))
+                self.raise_error(f"use of undeclared SSA value name %{name}", self.early_uses[name])
+            if error.msg == "Could not parse entire input!":
+                self.raise_error("expected an operation")
+            raise
+        if isinstance(module.location, UnknownLoc):
+            module.location = FileLineColLoc(self.filename, IntAttr(0), IntAttr(0))
+        return module
+
+    def check_nesting(self, text: str) -> None:
+        depths = dict.fromkeys(_OPENER.values(), 0)
+        for match in _BRACKET.finditer(text):
+            opener, closer = match.groups()
+            if closer:
+                depths[_OPENER[closer]] -= 1
+            elif opener:
+                depths[opener] += 1
+                if depths[opener] > MAX_NESTING:
+                    limit = f"'{opener}' is nested more than {MAX_NESTING} deep, which is the limit"
+                    self.raise_error(limit, match.start())
+
+    def position_at(self, offset: int) -> Position:
+        line = bisect_right(self.line_starts, offset)
+        return Position(self.filename.data, line, offset - self.line_starts[line - 1] + 1)
+
+    def location_at(self, offset: int) -> FileLineColLoc:
+        _, line, column = self.position_at(offset)
+        return FileLineColLoc(self.filename, IntAttr(line), IntAttr(column))
+
+    def parse_operation(self) -> Operation:
+        op = super().parse_operation()
+        op.location = self.location_at(self.open_ops.pop())
+        for region in op.regions:
+            for block in region.blocks:
+                # The custom syntax may imply a terminator, such as `scf.yield`.
+                if block.last_op and isinstance(block.last_op.location, UnknownLoc):
+                    block.last_op.location = op.location
+        if self.open_ops:
+            self.last_op_start = self.open_ops[-1]
+        return op
+
+    def _parse_op_result_list(self) -> list[tuple[Span, int]]:
+        results = super()._parse_op_result_list()
+        name = self._current_token
+        self.last_op_start = name.span.start
+        self.open_ops.append(name.span.start)
+        if name.kind == MLIRTokenKind.BARE_IDENT:
+            op_class = self._get_op_by_name(name.text)
+            if op_class.name == UnregisteredOp.name:
+                generic = f'"{name.text}"(...) : (...) -> ...'
+                self.raise_error(f"custom op '{name.text}' is unknown; write it as {generic}")
+        return results
+
+    def _register_ssa_definition(self, name: str, values: Sequence[SSAValue], span: Span) -> None:
+        super()._register_ssa_definition(name, values, span)
+        if values and isinstance(values[0], BlockArgument):
+            values[0].location = self.location_at(span.start)
+
+    def resolve_operand(
+        self, operand: UnresolvedOperand, type: AttributeInvT
+    ) -> SSAValue[AttributeInvT]:
+        name = operand.operand_name
+        if name not in self.scope and name not in self.forward_ssa_references:
+            self.early_uses[name] = operand.span
+        return super().resolve_operand(operand, type)
+
+    def parse_optional_region(
+        self, arguments: Sequence[Parser.Argument] | None = None
+    ) -> Region | None:
+        for argument in arguments or ():
+            argument.location = None
+        outer_size = len(self.scope)
+        region = super().parse_optional_region(arguments)
+        self.scope.shrink_to(outer_size)
+        return region
+
+    def _parse_location(self) -> LocationAttr:
+        """Skip to the parenthesis that closes `loc(`."""
+        depth = 0
+        while (kind := self._current_token.kind) != MLIRTokenKind.EOF:
+            depth += (kind == MLIRTokenKind.L_PAREN) - (kind == MLIRTokenKind.R_PAREN)
+            if depth < 0:
+                break
+            self._consume_token()
+        return UnknownLoc()
+
+    def _parse_dense_literal_type(self):
+        start = self.pos
+        type = super()._parse_dense_literal_type()
+        self.elements += math.prod(type.get_shape())
+        if self.elements > MAX_ELEMENTS:
+            limit = f"constants hold more than {MAX_ELEMENTS:,} elements, which is the limit"
+            self.raise_error(limit, start)
+        return type

@@ -1,0 +1,35 @@
+"""xDSL's printer, mended where it would change a program's meaning."""
+
+from __future__ import annotations
+
+from typing import IO
+
+from xdsl.dialects.builtin import DenseIntOrFPElementsAttr
+from xdsl.ir import Attribute, TypeAttribute
+from xdsl.printer import Printer
+
+
+class ExactPrinter(Printer):
+    def __init__(self, stream: IO[str], generic: bool = False):
+        super().__init__(stream, print_generic_format=generic)
+        # A memref descriptor takes long to spell. The type is kept so that its id stays taken.
+        self._spelled: dict[int, tuple[Attribute, str]] = {}
+
+    def spell(self, type: Attribute) -> str:
+        if id(type) not in self._spelled:
+            self._spelled[id(type)] = type, str(type)
+        return self._spelled[id(type)][1]
+
+    def print_attribute(self, attribute: Attribute) -> None:
+        if isinstance(attribute, TypeAttribute):
+            self.print_string(self.spell(attribute))
+        elif isinstance(attribute, DenseIntOrFPElementsAttr) and _is_false_splat(attribute):
+            self.print_string(f'dense<"0x{attribute.data.data.hex().upper()}"> : {attribute.type}')
+        else:
+            super().print_attribute(attribute)
+
+
+def _is_false_splat(dense: DenseIntOrFPElementsAttr) -> bool:
+    """xDSL prints `[0.0, -0.0]` as `dense<0.0>`, because the two compare equal."""
+    data, count = dense.data.data, len(dense)
+    return count > 1 and data != data[: len(data) // count] * count and dense.is_splat()
