@@ -13,13 +13,13 @@ COMMANDS = {
 
 USAGE = "\n".join(
     [
-        "usage: toycomp COMMAND [OPTIONS]",
+        "usage: toycomp [--version] COMMAND [OPTIONS]",
         "",
         "Learn MLIR's dialect conversion, and get unstuck in it.",
         "",
         *(f"  {name:9}{summary}" for name, summary in COMMANDS.items()),
         "",
-        "`toycomp COMMAND --help` lists a command's options; `toycomp --version` gives the version.",
+        "`toycomp COMMAND --help` lists the options of a command.",
     ]
 )
 

@@ -1,0 +1,346 @@
+"""Small cases, one for each surprise in DRIVER.md. test_probes.py runs them."""
+
+import re
+
+from tests.conformance.programs import CAST
+
+PROBES = []
+
+
+def pattern(name, root, *ops, **fields):
+    return {
+        "name": name,
+        "root": root,
+        "action": "replace",
+        "benefit": 1,
+        "converter": True,
+        "one_to_n": True,
+        "generates": [],
+        "ops": list(ops),
+        "side": None,
+        "regions": "convert",
+        "operands": "adaptor",
+        "results": "converted",
+        "then_fail": False,
+        **fields,
+    }
+
+
+def stock(which):
+    return {"name": which, "action": f"stock_{which}", "benefit": 1}
+
+
+def rule(on, name, action):
+    if action in ("legal", "illegal"):
+        return {"on": on, "name": name, "action": action}
+    return {"on": on, "name": name, "action": "dynamic", "predicate": action}
+
+
+def probe(
+    id_,
+    body,
+    patterns,
+    holds,
+    *,
+    target=(),
+    mode="partial",
+    build=False,
+    rollback=True,
+    folding="before",
+    rules=(),
+    source=(),
+):
+    """`a` is illegal, `c`, `d` and the module are legal, i64 becomes i32 and f64 becomes f32."""
+    base = [
+        rule("dialect", "a", "illegal"),
+        rule("dialect", "c", "legal"),
+        rule("dialect", "d", "legal"),
+        rule("op", "builtin.module", "legal"),
+    ]
+    types = [{"from": "i64", "to": ["i32"]}, {"from": "f64", "to": ["f32"]}, *rules]
+    PROBES.append(
+        (
+            {
+                "id": id_,
+                "features": [mode],
+                "ir": f'"builtin.module"() ({{\n{body}\n}}) : () -> ()\n',
+                "mode": mode,
+                "target": base + list(target),
+                "patterns": patterns,
+                "config": {
+                    "build_materializations": build,
+                    "allow_pattern_rollback": rollback,
+                    "folding": folding,
+                },
+                "converter": {
+                    "identity": True,
+                    "rules": types,
+                    "source": list(source),
+                    "target": [],
+                },
+            },
+            holds,
+        )
+    )
+
+
+def tried(*expected):
+    return lambda r: [f"{a[0]}:{a[3]}" for a in r["attempts"]] == list(expected)
+
+
+def leaves(*names, success=True):
+    """The ops left inside the module, in textual order; `cast` is an unrealized cast."""
+    return lambda r: (
+        r["success"] is success
+        and list(names) == re.findall(r'"([\w.]+)"\(', r["ir"].replace(CAST, "cast"))[1:]
+    )
+
+
+def says(message):
+    return lambda r: not r["success"] and r["diagnostics"][0]["message"] == message
+
+
+def stuck(before, after):
+    return (
+        f"failed to legalize unresolved materialization from ({before}) to ({after}) "
+        "that remained live after conversion"
+    )
+
+
+def function(signature, body):
+    properties = f'<{{function_type = {signature}, sym_name = "f"}}>'
+    return f'"func.func"() {properties} ({{\n{body}\n}}) : () -> ()'
+
+
+OP = '"a.op"() : () -> ()'
+CONST = '%0 = "a.const"() : () -> i64\n'
+OLD_USER = '"d.use"(%0) : (i64) -> ()\n'
+NEW_USER = '"a.use"(%0) : (i64) -> ()\n'
+LOWER_CONST, LOWER_USE = pattern("const", "a.const", "c.const"), pattern("use", "a.use", "c.use")
+RIVALS = [pattern("first", "a.op", "c.first"), pattern("last", "a.op", "c.last")]
+HOPELESS = pattern("hopeless", "a.op", "x.op", generates=["x.op"], benefit=0)
+RETURN = '"func.return"() : () -> ()'
+FUNC_LEGAL = [rule("dialect", "func", "legal"), rule("dialect", "cf", "legal")]
+
+probe("tie-last-wins", OP, RIVALS, tried("last:applied"))
+probe("tie-flips", OP, [*RIVALS, stock("branch")], tried("first:applied"))
+probe(
+    "depth-beats-benefit",
+    OP,
+    [
+        pattern("short", "a.op", "c.op", generates=["c.op"]),
+        pattern("step", "a.mid", "c.op"),
+        pattern("long", "a.op", "a.mid", generates=["a.mid"], benefit=9),
+    ],
+    tried("short:applied"),
+)
+probe(
+    "hopeless-goes-first", OP, [RIVALS[0], HOPELESS], tried("hopeless:rolled_back", "first:applied")
+)
+probe("hopeless-alone-is-skipped", OP, [HOPELESS], tried())
+probe(
+    "cycle-guard",
+    OP,
+    [pattern("ab", "a.op", "b.op"), pattern("ba", "b.op", "a.op")],
+    tried("ab:rolled_back", "ba:rolled_back"),
+)
+probe("cycle-guard-spans-ops", OP, [pattern("any", None, "b.op")], tried("any:rolled_back"))
+probe(
+    "updated-before-created",
+    OP,
+    [
+        pattern(
+            "update", "a.op", action="update", side="a.side", regions="keep", mark=False, benefit=2
+        ),
+        pattern("side", "a.side", "c.side"),
+        pattern("op", "a.op", "c.op"),
+    ],
+    tried("update:applied", "op:applied", "side:applied"),
+)
+probe(
+    "unknown-new-op-rolls-back",
+    '"b.op"() : () -> ()',
+    [pattern("p", "b.op", "c.op", side="x.alloc")],
+    lambda r: leaves("b.op")(r) and r["unlegalized"] == [1] and not r["diagnostics"],
+)
+probe(
+    "unreachable-block-unvisited",
+    function("() -> ()", f"{RETURN}\n^bb1:\n{OP}\n{RETURN}"),
+    [],
+    leaves("func.func", "func.return", "a.op", "func.return"),
+    target=FUNC_LEGAL,
+    mode="full",
+)
+probe(
+    "full-needs-legal-module",
+    OP,
+    [],
+    says("failed to legalize operation 'builtin.module'"),
+    target=[rule("op", "builtin.module", "abstain")],
+    mode="full",
+)
+probe(
+    "dynamic-false-is-illegal",
+    '"d.op"() : () -> ()',
+    [],
+    says("failed to legalize operation 'd.op' that was explicitly marked illegal"),
+    target=[rule("op", "d.op", "never")],
+)
+probe(
+    "abstain-hides-dialect",
+    OP,
+    [],
+    lambda r: r["success"] and r["unlegalized"] == [1],
+    target=[rule("op", "a.op", "abstain")],
+)
+probe(
+    "recursive-flag-survives",
+    f'"d.scope"() ({{\n{OP}\n}}) : () -> ()',
+    [],
+    leaves("d.scope", "a.op"),
+    target=[{**rule("op", "d.scope", "legal"), "recursive": True}, rule("op", "d.scope", "always")],
+)
+probe(
+    "driver-casts-ignore-target",
+    CONST + OLD_USER,
+    [LOWER_CONST],
+    leaves("c.const", "cast", "d.use"),
+    target=[rule("op", CAST, "illegal")],
+    mode="full",
+)
+probe(
+    "failed-materialization-keeps-changes",
+    CONST + OLD_USER,
+    [LOWER_CONST],
+    lambda r: (
+        leaves("c.const", "cast", "d.use", success=False)(r) and says(stuck("'i32'", "'i64'"))(r)
+    ),
+    build=True,
+)
+probe(
+    "no-converter-no-callbacks",
+    CONST + OLD_USER,
+    [{**LOWER_CONST, "converter": False}],
+    says(stuck("'i32'", "'i64'")),
+    build=True,
+    source=["m.source"],
+)
+probe(
+    "blamed-cast-varies",
+    CONST + OLD_USER + '%1 = "a.const"() : () -> f64\n"d.use"(%1) : (f64) -> ()',
+    [LOWER_CONST],
+    lambda r: len(r["error_any_of"]) == 2,
+    build=True,
+)
+probe(
+    "one-to-n-message",
+    CONST + OLD_USER,
+    [LOWER_CONST],
+    says(stuck("'i32', 'i32'", "'i64'")),
+    build=True,
+    rules=[{"from": "i64", "to": ["i32", "i32"]}],
+)
+probe(
+    "erased-but-used",
+    CONST + OLD_USER,
+    [pattern("p", "a.const", action="erase")],
+    says(stuck("", "'i64'")),
+    build=True,
+)
+probe(
+    "analysis-can-fail",
+    CONST + OLD_USER,
+    [LOWER_CONST],
+    says(stuck("'i32'", "'i64'")),
+    build=True,
+    mode="analysis",
+)
+probe(
+    "original-operands",
+    CONST + NEW_USER,
+    [LOWER_CONST, {**LOWER_USE, "operands": "original"}],
+    leaves("c.const", "cast", "c.use"),
+)
+SHARED = CONST.replace("a.", "d.") + '"d.op"() : () -> ()\n' + NEW_USER * 2
+probe(
+    "target-cast-shared", SHARED, [LOWER_USE], leaves("d.const", "cast", "d.op", "c.use", "c.use")
+)
+probe(
+    "target-cast-per-user",
+    SHARED,
+    [LOWER_USE],
+    leaves("d.const", "cast", "cast", "d.op", "c.use", "c.use"),
+    rollback=False,
+)
+probe(
+    "no-rollback-keeps-changes",
+    CONST + OLD_USER + OP,
+    [LOWER_CONST],
+    lambda r: (
+        leaves("c.const", "cast", "d.use", "a.op", success=False)(r)
+        and "{__pure_type_conversion__}" in r["ir"]
+    ),
+    rollback=False,
+)
+probe(
+    "no-rollback-is-fatal",
+    OP,
+    [pattern("p", "a.op", "c.op", side="x.alloc")],
+    lambda r: (
+        r["detail"] == "pattern 'p' produced IR that could not be legalized. "
+        "new ops: {x.alloc, c.op}, modified ops: {}"
+    ),
+    rollback=False,
+)
+ROUND_TRIP = (
+    f'%1 = "d.const"() : () -> i64\n%2 = "{CAST}"(%1) : (i64) -> f32\n'
+    f'%0 = "{CAST}"(%2) : (f32) -> i64\n{OLD_USER}'
+)
+probe("user-casts-fold", ROUND_TRIP, [], leaves("d.const", "cast", "d.use"))
+probe(
+    "legal-casts-stay",
+    ROUND_TRIP,
+    [],
+    leaves("d.const", "cast", "cast", "d.use"),
+    target=[rule("op", CAST, "legal")],
+)
+JUMP = function(
+    "(i64) -> ()", f'^bb0(%0: i64):\n"cf.br"(%0)[^bb1] : (i64) -> ()\n^bb1(%1: i64):\n{RETURN}'
+)
+probe(
+    "stock-func-entry-only",
+    JUMP,
+    [stock("func")],
+    lambda r: re.findall(r"\^bb\d\(%\w+ ?: (\w+)\)", r["ir"]) == ["i32", "i64"],
+    target=[*FUNC_LEGAL, rule("op", "func.func", "signature_legal")],
+)
+probe(
+    "stock-branch-breaks-ir",
+    JUMP,
+    [stock("func"), stock("branch")],
+    lambda r: r["success"] and r["reason"] == "invalid_output",
+    target=[rule("dialect", "func", "signature_legal"), rule("dialect", "cf", "operands_legal")],
+)
+probe(
+    "erased-value-cast-cycle",
+    function("() -> ()", CONST + OLD_USER + NEW_USER + RETURN),
+    [pattern("p", "a.const", action="erase"), LOWER_USE],
+    lambda r: r["success"] and "does not dominate" in r["detail"],
+    target=FUNC_LEGAL,
+)
+probe(
+    "erased-value-forwarded",
+    CONST + '%1 = "a.neg"(%0) : (i64) -> f32\n"d.use"(%1) : (f32) -> ()',
+    [
+        pattern("p", "a.const", action="erase"),
+        pattern("q", "a.neg", action="forward", converter=False),
+    ],
+    lambda r: r["reason"] == "crash",
+)
+probe(
+    "stock-return-is-rebuilt",
+    function("(i64) -> i64", '^bb0(%0: i64):\n"func.return"(%0) {tag} : (i64) -> ()'),
+    [stock("func"), stock("return")],
+    lambda r: r["success"] and "tag" not in r["ir"],
+    target=[rule("dialect", "func", "signature_legal")],
+)

@@ -1,0 +1,26 @@
+"""Our driver against what MLIR 22 did on the recorded cases."""
+
+import pytest
+
+from tests.conformance.compare import disagreements
+from tests.conformance.generate import make_case
+from tests.conformance.record import corpus
+from tests.conformance.replay import run_case
+
+SHARES = 4  # So that several workers can take a corpus.
+
+
+@pytest.mark.parametrize("share", range(SHARES))
+@pytest.mark.parametrize("name", ["dev", "extended"])
+def test_recorded_cases_agree_on_every_level(name, share):
+    records = corpus(name)[share::SHARES]
+    found = {r["case"]["id"]: disagreements(r["expected"], run_case(r["case"])) for r in records}
+    assert found
+    assert {id_: levels for id_, levels in found.items() if levels} == {}
+
+
+@pytest.mark.parametrize("name", ["dev", "extended"])
+def test_the_generator_still_gives_the_recorded_cases(name):
+    for record in corpus(name):
+        seed, number = map(int, record["case"]["id"][1:].split("-"))
+        assert make_case(seed, number, extended=name == "extended") == record["case"]
