@@ -29,15 +29,19 @@ class Live(ipywidgets.VBox):
         self.picture = picture
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        picture = self.picture()
-        static = {"text/plain": picture.text, "text/html": picture._repr_html_()}
-        return (super()._repr_mimebundle_(**kwargs) or {}) | static
+        return (super()._repr_mimebundle_(**kwargs) or {}) | self.picture().bundle()
 
 
 def button(label: str, action: Callable[[], object], tooltip: str = "") -> ipywidgets.Button:
     widget = ipywidgets.Button(description=label, tooltip=tooltip or label)
     widget.on_click(lambda _: action())
     return widget
+
+
+def text_area(text: str, label: str, rows: int = 0, placeholder: str = "") -> ipywidgets.Textarea:
+    """A field for code, by default as tall as its text."""
+    rows = rows or min(max(text.count("\n") + 2, 5), 18)
+    return ipywidgets.Textarea(text, description=label, rows=rows, placeholder=placeholder)
 
 
 def box(css: str, *children: ipywidgets.Widget) -> ipywidgets.Box:

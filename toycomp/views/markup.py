@@ -94,7 +94,3 @@ def table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> Markup:
         return tag("tr", *(tag(name, prose(cell)) for cell in cells))
 
     return tag("table", row("th", header), *(row("td", cells) for cells in rows), css="tc-table")
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -24,6 +24,9 @@ class View:
         body = scoped(Markup(re.sub(r"<svg.*?</svg>", _as_image, self.html, flags=re.DOTALL)))
         return f"<style>{_rules_used_by(body)}</style>{body}"
 
+    def bundle(self) -> dict[str, str]:
+        return {"text/plain": self.text, "text/html": self._repr_html_()}
+
 
 def stack(*views: View) -> View:
     """Several views, one below the other."""
@@ -36,7 +39,12 @@ def scoped(html: str) -> Markup:
     return tag("div", html, css="tc mathjax_ignore")
 
 
-def data_uri(media_type: str, text: str) -> str:
+def download(label: str, filename: str, media_type: str, text: str) -> Markup:
+    """A link that saves `text` on the reader's own machine, wherever the kernel runs."""
+    return tag("a", label, download=filename, href=_data_uri(media_type, text))
+
+
+def _data_uri(media_type: str, text: str) -> str:
     return f"data:{media_type};base64,{b64encode(text.encode()).decode()}"
 
 
@@ -62,5 +70,5 @@ def _rules_used_by(html: str) -> str:
 
 def _as_image(svg: re.Match[str]) -> str:
     """Untrusted notebooks lose inline SVG, but keep images."""
-    source = data_uri("image/svg+xml", svg[0])
+    source = _data_uri("image/svg+xml", svg[0])
     return f'<img alt="The cast graph" src="{source}" style="max-width:100%">'

@@ -1,0 +1,64 @@
+"""Views of what went wrong: MLIR's diagnostics, our findings, and a fix."""
+
+import re
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from toycomp.report.findings import Finding, Mark
+from toycomp.scenarios import Fix
+from toycomp.views.highlight import highlight_ir_line, shorten
+from toycomp.views.markup import Tone, aside, bullets, caption, join, panel, paragraph, tag, tint
+from toycomp.views.view import View, stack
+
+MOST_MESSAGE_LINES = 40
+
+_TONES: dict[str, Tone] = {"error": "bad", "warning": "warning", "note": "note"}
+
+
+def message_view(title: str, message: str, tone: Tone) -> View:
+    """A headline over a compiler's message, whose wording and carets are kept."""
+    lines = [shorten(line) for line in message.strip("\n").splitlines()]
+    if (more := len(lines) - MOST_MESSAGE_LINES) > 0:
+        lines[MOST_MESSAGE_LINES:] = [f"… and {more:,} more lines"]
+    text = "\n".join(lines)
+    parts = re.split(r"\b(error:|note:|warning:)", text)
+    body = (tag("b", part) if index % 2 else part for index, part in enumerate(parts))
+    html = panel(title, tag("pre", *body, css="tc-code tc-message") if text else "", tone=tone)
+    return View(html, f"{title}\n{text}".strip())
+
+
+def finding_view(finding: Finding) -> View:
+    parts: list[str] = [_excerpt(finding.marks)] if finding.marks else []
+    sections = {"Seen": finding.seen, "Inferred": finding.inferred, "What to try": finding.advice}
+    for title, sentences in sections.items():
+        if sentences:
+            parts += [caption(title), bullets(sentences)]
+    if lesson := finding.lesson:
+        parts.append(aside(join(["Lesson: ", tag("a", lesson.title, href=lesson.file)])))
+    return View(panel(finding.headline, *parts, tone=_TONES[finding.severity]), str(finding))
+
+
+def findings_view(findings: Sequence[Finding]) -> View:
+    if not findings:
+        return View(paragraph("No findings."), "No findings.")
+    return stack(*map(finding_view, findings))
+
+
+def fix_view(fix: Fix) -> View:
+    checks = [caption("Checked by running it"), bullets(fix.checks)]
+    return View(panel("A verified fix", bullets(fix.edits), *checks, tone="good"), str(fix))
+
+
+def _excerpt(marks: Sequence[Mark]) -> Markup:
+    width = max(len(str(mark.line)) for mark in marks)
+    rows = []
+    for mark in marks:
+        number = tag("small", f" {mark.line:>{width}} {'▶' if mark.primary else ' '} ")
+        css = "tc-bad" if mark.primary else "tc-c"
+        label = tag("em", f"← {mark.label.replace('`', '')}", css=css) if mark.label else ""
+        style = tint("bad", 0.1) if mark.primary else ""
+        rows.append(
+            tag("span", number, highlight_ir_line(mark.text), " ", label, "\n", style=style)
+        )
+    return tag("pre", *rows, css="tc-code tc-listing")

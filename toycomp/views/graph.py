@@ -1,0 +1,43 @@
+"""The view of a cast graph."""
+
+from markupsafe import Markup
+
+from toycomp.report.casts import CastGraph, Fate, Kind
+from toycomp.report.diagram import Diagram, Node, diagram
+from toycomp.views.drawing import describe, dot_of, footnote, lay_out
+from toycomp.views.markup import aside, join, paragraph, tag
+from toycomp.views.view import View, download
+
+_MEANINGS = {
+    Kind.SOURCE: "A source cast goes back to the old type.",
+    Kind.TARGET: "A target cast goes on to the new type.",
+    Fate.LIVE: "Live: an op still needs it.",
+    Fate.CANCELLING: "Cancelling: `reconcile-unrealized-casts` removes it.",
+    Fate.BUILT: "Built: a materialization made it a real op.",
+}
+
+
+def graph_view(graph: CastGraph, whole: bool = False, downloads: bool = False) -> View:
+    picture = diagram(graph, whole)
+    if not picture.nodes:
+        return View(tag("div", paragraph("No casts."), css="tc-figure"), "No casts.")
+    dot = dot_of(picture)
+    svg = lay_out(dot)
+    present = {word for cast in graph.casts for word in (cast.kind, cast.fate)}
+    legend = " ".join(meaning for word, meaning in _MEANINGS.items() if word in present)
+    html = [tag("div", Markup(svg), css="tc-figure"), aside(legend) if legend else ""]
+    if downloads:
+        svg_link = download("SVG", "casts.svg", "image/svg+xml", svg)
+        dot_link = download("DOT", "casts.dot", "text/vnd.graphviz", dot)
+        html.append(aside(join(["Save as ", svg_link, " or ", dot_link, "."])))
+    return View(join(html), _as_text(picture))
+
+
+def _as_text(picture: Diagram) -> str:
+    def name(node: Node) -> str:
+        return "{} [{}]".format(*describe(node))
+
+    connected = {node for edge in picture.edges for node in (edge.source, edge.target)}
+    lines = [f"{name(e.source)} --{e.type}--> {name(e.target)}" for e in picture.edges]
+    lines += [name(node) for node in picture.nodes if node not in connected]
+    return "\n".join(filter(None, [*lines, footnote(picture)]))
