@@ -1,6 +1,7 @@
 """Compile C++ against MLIR 22. Needs Debian's g++, libmlir-22-dev and llvm-22-dev."""
 
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -38,3 +39,10 @@ def built(name):
         link = [f"-L{libraries}", f"-Wl,-rpath,{libraries}", "-lMLIR", "-lLLVM"]
         gxx("-O1", source, "-o", program, *link)
     return program
+
+
+if __name__ == "__main__":
+    try:
+        print(built(sys.argv[1]))
+    except pytest.skip.Exception as missing:
+        sys.exit(f"{missing}. On Debian: apt-get install g++ libmlir-22-dev llvm-22-dev")
