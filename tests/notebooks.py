@@ -25,6 +25,7 @@ def executed(path):
     notebook = nbformat.read(path, as_version=4)
     with tempfile.TemporaryDirectory() as folder:
         client = NotebookClient(notebook, kernel_name="python3", coalesce_streams=True, timeout=300)
+        client.extra_arguments = ["--log-level=ERROR"]
         client.execute(cwd=folder)
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
