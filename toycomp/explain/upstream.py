@@ -80,3 +80,9 @@ def successor_of(pass_name: str) -> Lowering | None:
     """What does the work of a pass that upstream has renamed or removed."""
     text = _by_name(table()["successors"]).get(pass_name)
     return Lowering.parse(text) if text else None
+
+
+def covered_by(pass_name: str) -> set[str]:
+    """The conversions to LLVM for which the table offers this pass as an alternative."""
+    rows = (row for dialect in table()["llvm"].values() for row in dialect.values())
+    return {row[0] for row in rows if pass_name in row[1:]}
