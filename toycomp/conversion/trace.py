@@ -75,6 +75,11 @@ class Attempt:
     def name(self) -> str:
         return self.pattern.name if self.pattern else "fold"
 
+    def ops(self, edit: Edit) -> list[Operation]:
+        """The ops that this attempt edited in that way, each once."""
+        ops = [change.op for change in self.changes if change.edit is edit]
+        return list(dict.fromkeys(ops)) if len(ops) > 1 else ops
+
 
 @dataclass(slots=True, eq=False)
 class Visit:

@@ -25,6 +25,16 @@ class Position(NamedTuple):
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}"
 
+    def excerpt(self, source: str) -> list[str]:
+        """This line of `source`, and a caret under this column."""
+        lines = source.split("\n")
+        if not source or not 0 < self.line <= len(lines):
+            return []
+        # A constant can make a line megabytes long.
+        start = 0 if self.column <= _EXCERPT_WIDTH else self.column - _EXCERPT_WIDTH // 2
+        shown = lines[self.line - 1][start : start + _EXCERPT_WIDTH].rstrip().replace("\t", " ")
+        return [shown, " " * (self.column - 1 - start) + "^"]
+
 
 def position(subject: Operation | SSAValue | Attribute) -> Position | None:
     """Where an op, a value or a location points in the source, if anywhere."""
@@ -61,13 +71,5 @@ class IRError(Exception):
     def __str__(self) -> str:
         if not self.file:
             return f"error: {self.cause}"
-        return f"{self.file}:{self.line}:{self.column}: error: {self.cause}{self._excerpt()}"
-
-    def _excerpt(self) -> str:
-        lines = (self.source or "").split("\n")
-        if not self.source or not 0 < self.line <= len(lines):
-            return ""
-        # A constant can make a line megabytes long.
-        start = 0 if self.column <= _EXCERPT_WIDTH else self.column - _EXCERPT_WIDTH // 2
-        shown = lines[self.line - 1][start : start + _EXCERPT_WIDTH].rstrip().replace("\t", " ")
-        return f"\n{shown}\n{' ' * (self.column - 1 - start)}^"
+        where = Position(self.file, self.line, self.column)
+        return "\n".join([f"{where}: error: {self.cause}", *where.excerpt(self.source or "")])
