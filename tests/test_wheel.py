@@ -1,6 +1,5 @@
 """A built wheel is the whole product, outside the checkout and with no `dot` on PATH."""
 
-import os
 import subprocess
 import sys
 import zipfile
@@ -10,6 +9,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+from tests.tools import learner_environment
 from toycomp.cli.course import lessons
 from toycomp.report.lessons import Lesson
 
@@ -42,7 +42,7 @@ def test_it_holds_the_package_and_the_lessons(site):
 
 
 def test_a_lesson_runs_from_it(site, tmp_path):
-    alone = os.environ | {"PYTHONPATH": str(site), "PATH": ""}
+    alone = learner_environment() | {"PYTHONPATH": str(site), "PATH": ""}
     copy = [sys.executable, "-m", "toycomp", "lab", "--copy-only"]
     subprocess.run(copy, cwd=tmp_path, env=alone, check=True)
     notebook = nbformat.read(tmp_path / "toycomp-lessons" / Lesson.STILL_LIVE.file, as_version=4)

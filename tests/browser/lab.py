@@ -7,7 +7,6 @@ with serve(folder) as server, chromium() as browser:
 """
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -20,7 +19,7 @@ import nbformat
 from playwright.sync_api import expect, sync_playwright
 
 from tests.notebooks import METADATA
-from tests.tools import tool
+from tests.tools import learner_environment, tool
 
 PATIENCE = 90  # Seconds. Only a failing test waits this long.
 OFFLINE = [
@@ -44,7 +43,7 @@ def serve(folder, toycomp=(sys.executable, "-m", "toycomp")):
     with tempfile.TemporaryDirectory() as name:
         home = Path(name)
         places = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
-        environment = os.environ | dict.fromkeys(places, name)
+        environment = learner_environment() | dict.fromkeys(places, name)
         news = home / "lab/user-settings/@jupyterlab/apputils-extension"
         news.mkdir(parents=True)
         (news / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')

@@ -7,13 +7,10 @@ from tests.conformance.generate import make_case
 from tests.conformance.record import corpus
 from tests.conformance.replay import run_case
 
-SHARES = 4  # So that several workers can take a corpus.
 
-
-@pytest.mark.parametrize("share", range(SHARES))
 @pytest.mark.parametrize("name", ["dev", "extended"])
-def test_recorded_cases_agree_on_every_level(name, share):
-    records = corpus(name)[share::SHARES]
+def test_recorded_cases_agree_on_every_level(name):
+    records = corpus(name)
     found = {r["case"]["id"]: disagreements(r["expected"], run_case(r["case"])) for r in records}
     assert found
     assert {id_: levels for id_, levels in found.items() if levels} == {}
