@@ -54,7 +54,10 @@ def blameless(graph: CastGraph) -> list[Finding]:
     chains = [chain for chain in graph.chains if not chain.blamed]
     widths = [chain for chain in chains if _index_widths(chain)]
     others = [chain for chain in chains if not _index_widths(chain)]
-    findings = [_nobody_to_blame(graph, chains) for chains in (widths, others) if chains]
+    whole = [chain for chain in others if not _is_cut_off(chain)]
+    findings = [_nobody_to_blame(graph, chains) for chains in (widths, whole) if chains]
+    if cut_off := [cast for chain in others if _is_cut_off(chain) for cast in chain.casts]:
+        findings.append(_out_of_sight(graph, cut_off))
     if graph.cancelling and not graph.live:
         findings.append(_would_cancel(graph))
     return findings
@@ -112,6 +115,29 @@ def _index_widths(chain: Chain) -> list[str]:
     others = {name for pair in ends if "index" in pair for name in pair}
     widths = sorted(name for name in others if re.fullmatch(r"i\d+", name))
     return widths if len(widths) > 1 else []
+
+
+def _is_cut_off(chain: Chain) -> bool:
+    """Whether one of its ends lies outside the text."""
+    return any(
+        not cast.users or not all(value.suppliers for value in cast.operands)
+        for cast in chain.casts
+    )
+
+
+def _out_of_sight(graph: CastGraph, casts: list[Cast]) -> Finding:
+    return Finding(
+        f"the op to blame for {counted(len(casts), 'cast')} is not in this text",
+        excerpt(_mark_link(graph, cast.op, primary=True) for cast in casts),
+        seen=tuple(
+            f"line {cast.op.line} casts {shortened(str(cast))}, "
+            f"and its {'producer' if cast.users else 'user'} is not shown"
+            for cast in casts[:MAX_FACTS]
+        ),
+        advice=("bring the whole function, with the ops that supply and use each cast",),
+        lesson=Lesson.MISSING_PASS,
+        cause="unknown",
+    )
 
 
 def _nobody_to_blame(graph: CastGraph, chains: list[Chain]) -> Finding:

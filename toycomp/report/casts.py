@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
-from toycomp.report.cancelling import round_trip_inputs
+from toycomp.report.cancelling import Cancellation
 from toycomp.report.graph import CAST, Op, Program, Value
 
 # These only carry a value from one type system to another. The fault is beyond them.
@@ -81,7 +81,8 @@ class CastGraph:
     A caller says what it knows, and the rest is inferred. `unconverted` tells the ops that
     should have been converted; without it, a source cast is blamed on its users and a target
     cast on its producers. `built` are the ops that callbacks put in the place of casts.
-    `used_elsewhere` are casts whose users may lie outside the text.
+    `used_elsewhere` are casts whose users may lie outside the text. `likeliest` chooses among
+    the unconverted ops around one chain, where there is a reason to.
     """
 
     def __init__(
@@ -91,9 +92,11 @@ class CastGraph:
         kinds: Mapping[Op, Kind] | None = None,
         built: Iterable[Op] = (),
         used_elsewhere: Iterable[Op] = (),
+        likeliest: Callable[[list[Op]], list[Op]] = list,
     ) -> None:
         self.program = program
         self._unconverted = unconverted
+        self._likeliest = likeliest
         built = set(built)
         self.by_op = {
             op: Cast(op, op.operands, op.results)
@@ -104,8 +107,7 @@ class CastGraph:
         for op in built & self.by_op.keys():
             self.by_op[op].fate = Fate.BUILT
             self.by_op[op].users = [user for value in op.results for user in value.users]
-        self._replacements: dict[Value, Value] = {}
-        self._reconcile(used_elsewhere)
+        self._reconcile(set(used_elsewhere))
         self.live = [cast for cast in self.casts if cast.fate is Fate.LIVE]
         self.cancelling = [cast for cast in self.casts if cast.fate is Fate.CANCELLING]
         for cast in self.casts:
@@ -146,71 +148,44 @@ class CastGraph:
             bridges = _in_order(op for op in links if op.name in BRIDGES)
             ends = (op for link in links for op in self._suspects(link) if not self._is_link(op))
             casts = [self.by_op[op] for op in _in_order(links) if op.name == CAST]
-            chains.append(Chain(casts, bridges, _in_order(ends) or bridges))
+            chains.append(Chain(casts, bridges, self._likeliest(_in_order(ends)) or bridges))
         return chains
 
     def operands_of(self, op: Op) -> list[Value]:
         """What `op` uses once the casts that cancel are gone."""
-        return [self._resolve(value) for value in op.operands]
+        return self._cancellation.inputs(op)
 
     def producers_of(self, op: Op) -> list[Op]:
         return [supplier for value in self.operands_of(op) for supplier in value.suppliers]
 
     def users_of(self, op: Op) -> list[Op]:
+        """Who uses a cast or a bridge once the casts that cancel are gone."""
         return [user for value in op.results for user in self._users.get(value, ())]
 
     def __str__(self) -> str:
         counts = Counter(f"{cast.fate} cast {cast}" for cast in self.casts)
         return "\n".join(f"{count} x {text}" for text, count in counts.items()) or "No casts."
 
-    def _reconcile(self, used_elsewhere: Iterable[Op]) -> None:
-        """Does what `reconcile-unrealized-casts` would, without touching the program."""
-        unrealized = [cast for cast in self.casts if cast.fate is not Fate.BUILT]
-        for cast in unrealized:
-            if inputs := round_trip_inputs(self._updated(cast), self._cast_feeding):
-                self._replacements.update(zip(cast.results, inputs, strict=True))
-
-        # A cast lives if a real op needs it, directly or through other casts.
+    def _reconcile(self, used_elsewhere: set[Op]) -> None:
+        """Notes what `reconcile-unrealized-casts` would do, without touching the program."""
+        casts = [cast.op for cast in self.casts if cast.fate is not Fate.BUILT]
+        outsider = [Op("", 0)]
+        self._cancellation = Cancellation[Op, Value](
+            casts,
+            lambda owner: owner is not None and owner.name == CAST,
+            lambda value: outsider if value.owner in used_elsewhere else value.users,
+        )
+        live = self._cancellation.live
         self._users: dict[Value, list[Op]] = {}
-        needing = [op for op in self.program.ops if op.name != CAST] if unrealized else []
-
-        def keep(cast: Cast | None) -> None:
-            if cast and cast.fate is Fate.CANCELLING:
-                cast.fate = Fate.LIVE
-                needing.append(cast.op)
-
-        for op in used_elsewhere:
-            for value in op.results:
-                keep(self._cast_giving(self._resolve(value)))
-        for op in needing:
-            for value in op.operands:
-                if value.owner and (value.owner.name == CAST or value.owner.name in BRIDGES):
-                    value = self._resolve(value)
-                    self._users.setdefault(value, []).append(op)
-                    keep(self._cast_giving(value))
-        for cast in unrealized:
-            self._updated(cast).users = self.users_of(cast.op)
-
-    def _resolve(self, value: Value) -> Value:
-        passed: list[Value] = []
-        while value in self._replacements:
-            passed.append(value)
-            value = self._replacements[value]
-        for each in passed:  # So that a long chain is walked once.
-            self._replacements[each] = value
-        return value
-
-    def _updated(self, cast: Cast) -> Cast:
-        cast.operands = self.operands_of(cast.op)
-        return cast
-
-    def _cast_giving(self, value: Value) -> Cast | None:
-        op = value.defining_op
-        return self.by_op[op] if op and op.name == CAST else None
-
-    def _cast_feeding(self, cast: Cast) -> Cast | None:
-        feeding = self._cast_giving(cast.operands[0]) if cast.operands else None
-        return self._updated(feeding) if feeding and feeding.results == cast.operands else None
+        for value in (
+            value for op in self.program.ops if self._is_link(op) for value in op.results
+        ):
+            users = self._users.setdefault(self._cancellation.resolve(value), [])
+            users += (user for user in value.users if user.name != CAST or user in live)
+        for op in casts:
+            cast = self.by_op[op]
+            cast.operands, cast.users = self.operands_of(op), self.users_of(op)
+            cast.fate = Fate.LIVE if op in live else Fate.CANCELLING
 
     def _is_link(self, op: Op) -> bool:
         return op.name == CAST or op.name in BRIDGES

@@ -1,0 +1,1 @@
+"""Explains other people's IR, logs and pipelines."""

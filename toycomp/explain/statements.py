@@ -1,0 +1,205 @@
+"""Gathers the pieces of a listing into statements, one for each op, nested in their regions."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from toycomp.explain.syntax import CLOSE, HEAD, LABEL, OPEN, pieces
+from toycomp.report.graph import Op
+from toycomp.report.source import UnusableInput
+
+MAX_LINES = 1_000_000
+"""Also the limit for ops, and for their results."""
+
+# The custom syntax of these leaves out a terminator that has no operands.
+IMPLICIT_TERMINATORS = {
+    **dict.fromkeys(("scf.for", "scf.if", "scf.parallel", "scf.index_switch"), "scf.yield"),
+    **dict.fromkeys(("affine.for", "affine.if", "affine.parallel"), "affine.yield"),
+}
+
+_LABEL = re.compile(rf"\s*({LABEL})\s*(?:\(|:|$)")
+_ALIAS = re.compile(r"\s*([#!][\w$.-]+)\s*=\s*(?:type )?")
+_ELLIPSIS = re.compile(r"\s*[\[(<]?(?:\.\.\.|…)")
+_GOES_ON = re.compile(r"""\s*(?:[-:,=()\[\]<>{%^!#@"]|(?:to|else|do|case|default|attributes)\b)""")
+_PROSE = re.compile(r"(?:\b[A-Za-z']++[,.?]? ){3}[a-z]|[A-Z][a-z]* [a-z]+\b|\?\s*$")
+_IR_SIGNS = re.compile(r"[%@^]| : ")
+_SHORT_HEAD = re.compile(r"\s*([a-z_]\w*)(?![^\s(])(?!\s*=)")
+
+
+@dataclass(slots=True, eq=False)
+class Statement:
+    op: Op
+    results: str
+    parts: list[str]
+    """Its text after the name, without its regions."""
+    regions: list[Region] | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Label:
+    name: str
+    line: int
+    parts: list[str]
+
+
+@dataclass(slots=True, eq=False)
+class Region:
+    owner: Statement | None = None
+    header: str = ""
+    """What its owner says between the name, or the region before, and the brace."""
+    body: list[Statement | Label] = field(default_factory=list)
+    default_dialect: str = "func"
+
+
+class Outline:
+    """The statements of a listing, and what is missing from it."""
+
+    def __init__(self, text: str) -> None:
+        if text.count("\n") > MAX_LINES:
+            raise _too_large()
+        self.top = Region()
+        self.aliases: dict[str, list[str]] = {}
+        self.unread: list[int] = []
+        """Lines that may be IR, but that could not be placed."""
+        self.has_gaps = False
+        """Whether it has an ellipsis, or braces that do not pair up."""
+        self._open = [self.top]
+        self._statement: Statement | None = None
+        self._parts: list[str] | None = None  # Where text that continues something goes.
+        self._line = self._indent = self._size = 0
+        for line, piece in pieces(text):
+            if head := HEAD.match(piece):
+                self._begin_op(line, piece, head[1] or "", head[head.lastindex or 0], head.end())
+            elif piece == OPEN:
+                self._open_region(line)
+            elif piece == CLOSE:
+                self._close_region(line)
+            elif piece.strip():
+                self._place(line, piece)
+        self.has_gaps |= len(self._open) > 1
+
+    def _begin_op(self, line: int, piece: str, results: str, name: str, end: int) -> None:
+        region = self._open[-1]
+        rest = piece[end:]
+        if not results and region is self.top and not _is_op(name, rest):
+            self._statement = self._parts = None
+            return
+        if "." not in name:
+            name = _full_name(name, rest, region.default_dialect)
+        self._size += 1
+        if ":" in results:
+            self._size += sum(map(int, re.findall(r":(\d+)", results)))
+        if self._size > MAX_LINES:
+            raise _too_large()
+        self._parts = [rest]
+        parent = region.owner.op if region.owner else None
+        self._statement = Statement(Op(name, line, [], [], parent), results, self._parts)
+        region.body.append(self._statement)
+        if line != self._line:
+            self._line, self._indent = line, _indent(piece)
+
+    def _open_region(self, line: int) -> None:
+        owner = self._statement
+        region = Region(owner, default_dialect=self._open[-1].default_dialect)
+        if owner is None:  # As in a fragment that starts with `else {`.
+            self.has_gaps = True
+            region = self._open[-1]
+        else:
+            region.header = " ".join(owner.parts)
+            owner.parts.clear()
+            owner.regions = owner.regions or []
+            owner.regions.append(region)
+            if owner.op.dialect not in ("builtin", "scf", "affine"):
+                region.default_dialect = owner.op.dialect
+        self._open.append(region)
+        self._statement = self._parts = None
+
+    def _close_region(self, line: int) -> None:
+        self._statement = self._parts = None
+        if len(self._open) == 1:
+            self.has_gaps = True
+            return
+        region = self._open.pop()
+        if region is self._open[-1] or not (owner := region.owner):
+            return
+        last = region.body[-1] if region.body else None
+        terminator = IMPLICIT_TERMINATORS.get(owner.op.name)
+        is_ended = isinstance(last, Statement) and last.op.name in (terminator, "scf.reduce")
+        if terminator and not is_ended and (last or region.header.strip() != ","):
+            region.body.append(Statement(Op(terminator, line, parent=owner.op), "", []))
+        self._statement, self._parts, self._line = owner, owner.parts, line
+
+    def _place(self, line: int, piece: str) -> None:
+        """Finds the place of a piece that does not begin like an op."""
+        region = self._open[-1]
+        previous = self._parts[-1] if self._parts else ""
+        if (label := _LABEL.match(piece)) and _is_label(piece, previous):
+            self._statement, self._parts = None, [piece[label.end(1) :]]
+            region.body.append(Label(label[1], line, self._parts))
+        elif region is self.top and (alias := _ALIAS.match(piece)):
+            self._statement, self._parts = None, [piece[alias.end() :]]
+            self.aliases[alias[1]] = self._parts
+        elif _ELLIPSIS.match(piece) and line != self._line:
+            self.has_gaps = True
+            self._statement = self._parts = None
+        elif self._parts is not None and (line == self._line or self._continues(piece, previous)):
+            self._parts.append(piece)
+            self._line = line
+        elif region.owner and (word := _SHORT_HEAD.match(piece)) and not _PROSE.search(piece):
+            self._begin_op(line, piece, "", word[1], word.end())
+        elif piece.lstrip().startswith(("{-#", "#-}")):  # Resources, at the end of a file.
+            self._statement, self._parts = None, []
+        else:
+            self._statement = self._parts = None
+            if region is not self.top or _is_unread_ir(piece):
+                self.unread.append(line)
+
+    def _continues(self, piece: str, previous: str) -> bool:
+        if _GOES_ON.match(piece):
+            return not (piece.lstrip()[0] in "#-" and _PROSE.search(piece))
+        if _indent(piece) == self._indent > 0 and not _is_unfinished(previous):
+            return False
+        return _indent(piece) > self._indent or not _PROSE.search(piece)
+
+
+def _is_op(name: str, rest: str) -> bool:
+    """Outside every region, an op without results must be told from prose and from Python."""
+    if _PROSE.search(rest) and "@" not in rest:
+        return False
+    if "." not in name or _IR_SIGNS.search(rest):
+        return True
+    return not re.match(r"\([^)]|\(\)\s*$", rest) and not name.endswith((".mlir", ".py", ".txt"))
+
+
+def _is_unread_ir(piece: str) -> bool:
+    return bool(re.search(r"%[\w$.:#-]+ = |unrealized_conversion_cast\W+%", piece))
+
+
+def _is_label(piece: str, previous: str) -> bool:
+    """A successor that was wrapped onto its own line looks much like a label."""
+    return piece.rstrip().endswith(":") or bool(
+        re.match(r"\s*\S+\(%\S+:|\s*\S+:", piece) and not previous.rstrip().endswith(",")
+    )
+
+
+def _is_unfinished(text: str) -> bool:
+    return text.rstrip().endswith((",", ":", "->", " to", "(", "[", "<"))
+
+
+def _indent(piece: str) -> int:
+    return len(piece) - len(piece.lstrip())
+
+
+def _full_name(name: str, rest: str, default_dialect: str) -> str:
+    if name in ("module", "unrealized_conversion_cast"):
+        return f"builtin.{name}"
+    if name == "func":
+        return "func.func"
+    in_func = name in ("return", "call", "call_indirect") or (name == "constant" and "@" in rest)
+    # Until 2021, the dialect that could be left out was `std`.
+    return f"{'std' if default_dialect == 'func' and not in_func else default_dialect}.{name}"
+
+
+def _too_large() -> UnusableInput:
+    return UnusableInput(f"the IR is over the limit of {MAX_LINES:,} lines, ops or results")
