@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
-
-from xdsl.ir import Operation
 
 from toycomp.conversion.names import OpKind
 from toycomp.conversion.type_converter import TypeConverter
@@ -18,13 +16,13 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class OpInterface:
-    """A root that is not one op, but every kind of op for which `has(op)` is true."""
+    """A root that is not one op, but each of several."""
 
     name: str
-    has: Callable[[Operation], bool]
+    ops: Sequence[OpKind]
 
 
-ANY_OP = OpInterface("any op", lambda op: True)
+ANY_OP = OpInterface("any op", ())
 
 
 class ConversionPattern:

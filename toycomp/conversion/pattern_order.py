@@ -33,11 +33,14 @@ class PatternOrder:
         for pattern in rooted if rootless else self._find_usable(rooted):
             self._usable[_root_name(pattern)].append(pattern)
 
-        self._depths: dict[str, int | None] = {}
+        self._depths: dict[str, int] = {}
         self._ranks: dict[int, int] = {}
-        for group in (*self._usable.values(), rootless):
-            best_first = sorted(group, key=lambda pattern: (self._depth(pattern), -pattern.benefit))
-            self._ranks |= {id(p): rank for rank, p in enumerate(reversed(best_first), 1)}
+        for name in filter(None, self._usable):
+            self._op_depth(name)
+        # MLIR lists an interface pattern once for each of its ops, which raises its rank.
+        listed = [(name, p) for p in rootless for name in _interface_names(p)]
+        by_op = [p for _, p in sorted(listed, key=lambda pair: pair[0])]
+        self._rank(by_op + [p for p in rootless if p.root is ANY_OP])
 
         self._any_op = self._best_first([p for p in rootless if p.root is ANY_OP])
         self._by_name: dict[str, Patterns] = {}
@@ -46,7 +49,8 @@ class PatternOrder:
     def for_op(self, op: Operation) -> Patterns:
         name = op_name(op)
         if name not in self._by_name:
-            own = self._best_first([p for p in self._patterns if _is_meant_for(p, op)])
+            own = [p for p in self._patterns if name in (_root_name(p), *_interface_names(p))]
+            own = self._best_first(own)
             # Only the heads of the two lists are compared, and the op's own list wins ties.
             self._by_name[name] = list(merge(own, self._any_op, key=lambda p: -p.benefit))
         return self._by_name[name]
@@ -84,14 +88,20 @@ class PatternOrder:
                 ]
         return usable
 
-    def _depth(self, pattern: ConversionPattern) -> int:
-        return 1 + max((self._op_depth(name) or 0 for name in _generated_names(pattern)), default=0)
+    def _rank(self, patterns: Patterns) -> int:
+        """Rank rivals by depth, then benefit. Returns the smallest depth."""
+        depths = {
+            id(pattern): 1 + max(map(self._op_depth, _generated_names(pattern)), default=0)
+            for pattern in patterns
+        }
+        best_first = sorted(patterns, key=lambda pattern: (depths[id(pattern)], -pattern.benefit))
+        self._ranks |= {id(pattern): rank for rank, pattern in enumerate(reversed(best_first))}
+        return min(depths.values(), default=0)
 
-    def _op_depth(self, name: str) -> int | None:
-        """The depth of the best pattern for `name`, or None while that is being worked out."""
+    def _op_depth(self, name: str) -> int:
         if name not in self._depths:
-            self._depths[name] = None
-            self._depths[name] = min(map(self._depth, self._usable.get(name, [])), default=0)
+            self._depths[name] = 0  # While it is being worked out, it adds nothing.
+            self._depths[name] = self._rank(self._usable.get(name, []))
         return self._depths[name]
 
 
@@ -103,7 +113,6 @@ def _generated_names(pattern: ConversionPattern) -> list[str]:
     return [name_of_op(op) for op in pattern.generates]
 
 
-def _is_meant_for(pattern: ConversionPattern, op: Operation) -> bool:
-    if isinstance(pattern.root, OpInterface):
-        return pattern.root is not ANY_OP and pattern.root.has(op)
-    return _root_name(pattern) == op_name(op)
+def _interface_names(pattern: ConversionPattern) -> list[str]:
+    ops = pattern.root.ops if isinstance(pattern.root, OpInterface) else ()
+    return [name_of_op(op) for op in ops]

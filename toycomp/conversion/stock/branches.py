@@ -11,21 +11,24 @@ from toycomp.conversion.rewriter import ConversionPatternRewriter
 from toycomp.conversion.stock.retyping import RetypingPattern
 from toycomp.conversion.type_converter import TypeConverter
 
-_BRANCHES = (cf.BranchOp, cf.ConditionalBranchOp, cf.SwitchOp)
 
 
 class BranchOperandsConversion(RetypingPattern):
     """Updates what a branch passes on, and converts no block: something else must do that."""
 
-    root = OpInterface("branch", lambda op: isinstance(op, _BRANCHES))
+    root = OpInterface("branch", (cf.BranchOp, cf.ConditionalBranchOp, cf.SwitchOp))
     one_to_n = False
 
     def match_and_rewrite(
         self, op: Operation, adaptor: Adaptor, rewriter: ConversionPatternRewriter
     ) -> None:
-        kept = 0 if isinstance(op, cf.BranchOp) else 1  # The condition is not passed on.
+        # MLIR counts the successors of the block's last op, which may be a replaced terminator.
+        terminator = op.parent.last_op if op.parent else None
+        passed = _passed_on(op)[: len(terminator.successors) if terminator else 0]
+        start = 0 if isinstance(op, cf.BranchOp) else 1  # The condition is not passed on.
+        end = start + sum(map(len, passed))
         with rewriter.modify_op_in_place(op):
-            op.operands = [*op.operands[:kept], *adaptor.operands[kept:]]
+            op.operands = [*op.operands[:start], *adaptor.operands[start:end], *op.operands[end:]]
 
 
 class _StructuralBranchConversion(RetypingPattern):
@@ -107,6 +110,15 @@ def populate_cf_structural_type_conversions(
 ) -> None:
     kinds = (BranchConversion, ConditionalBranchConversion, SwitchConversion)
     patterns += [kind(converter, benefit) for kind in kinds]
+
+
+def _passed_on(branch: Operation) -> list[Sequence[SSAValue]]:
+    """For each successor, the operands that go to it."""
+    if isinstance(branch, cf.ConditionalBranchOp):
+        return [branch.then_arguments, branch.else_arguments]
+    if isinstance(branch, cf.SwitchOp):
+        return [branch.default_operands, *branch.case_operand]
+    return [branch.operands]
 
 
 def _flat(groups: Sequence[Values]) -> list[SSAValue]:
