@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from xdsl.dialects.builtin import FileLineColLoc, UnregisteredOp
 from xdsl.ir import Attribute, BlockArgument, Operation, OpResult, SSAValue
+from xdsl.utils.exceptions import DiagnosticException
 
 _EXCERPT_WIDTH = 160
 
@@ -49,7 +50,7 @@ def position(subject: Operation | SSAValue | Attribute) -> Position | None:
             return None
 
 
-class IRError(Exception):
+class IRError(DiagnosticException):
     """IR that cannot be parsed, verified, lowered or run. It prints as MLIR's errors do."""
 
     def __init__(self, cause: str, where: Position | None = None, op: Operation | None = None):

@@ -11,35 +11,16 @@ from typing import Any
 
 from xdsl.dialects.builtin import StringAttr, SymbolRefAttr
 from xdsl.ir import Attribute, Block, Operation, SSAValue
-from xdsl.traits import SymbolTable
 
 from toycomp.ir.errors import IRError
+from toycomp.ir.symbols import Symbols
 
 
-class Symbols:
-    """Finds symbols in constant time. xDSL searches the module for each."""
-
-    def __init__(self) -> None:
-        self._tables: dict[Operation, dict[str, Operation]] = {}
-
-    def find(self, user: Operation, symbol: SymbolRefAttr, *op_names: str) -> Any:
-        """The op that defines `symbol`, which must have one of the given names."""
-        scope = user.parent_op()
-        while scope is not None and not scope.has_trait(SymbolTable, value_if_unregistered=False):
-            scope = scope.parent_op()
-        found = scope and self._table(scope).get(symbol.root_reference.data)
-        if found is None or found.name not in op_names:
-            raise IRError.at(user, f"'{symbol}' does not reference a {' or '.join(op_names)}")
-        return found
-
-    def _table(self, scope: Operation) -> dict[str, Operation]:
-        if scope not in self._tables:
-            self._tables[scope] = {
-                name.data: op
-                for op in scope.regions[0].ops
-                if isinstance(name := op.get_attr_or_prop("sym_name"), StringAttr)
-            }
-        return self._tables[scope]
+def _find(user: Operation, symbols: Symbols, symbol: SymbolRefAttr, *op_names: str) -> Any:
+    found = symbols.seen_from(user).get(symbol.root_reference.data)
+    if found is None or found.name not in op_names:
+        raise IRError.at(user, f"'{symbol}' does not reference a {' or '.join(op_names)}")
+    return found
 
 
 def _expect(
@@ -78,13 +59,13 @@ def _func(op: Any, _: Symbols) -> None:
 
 
 def _call(op: Any, symbols: Symbols) -> None:
-    signature = symbols.find(op, op.callee, "func.func").function_type
+    signature = _find(op, symbols, op.callee, "func.func").function_type
     _expect(op, "passes", op.operands, f"{op.callee} takes", signature.inputs)
     _expect(op, "yields", op.results, f"{op.callee} returns", signature.outputs)
 
 
 def _get_global(op: Any, symbols: Symbols) -> None:
-    stored = symbols.find(op, op.name_, "memref.global").type
+    stored = _find(op, symbols, op.name_, "memref.global").type
     _expect(op, "yields", op.results, f"{op.name_} holds", [stored])
 
 
@@ -112,7 +93,7 @@ def _llvm_func(op: Any, _: Symbols) -> None:
 def _llvm_call(op: Any, symbols: Symbols) -> None:
     _llvm_op(op, symbols)
     if op.callee is not None:
-        signature = symbols.find(op, op.callee, "llvm.func").function_type
+        signature = _find(op, symbols, op.callee, "llvm.func").function_type
         fixed = op.args[: len(signature.inputs)] if signature.is_variadic else op.args
         _expect(op, "passes", fixed, f"{op.callee} takes", signature.inputs)
         _expect(op, "yields", op.results, f"{op.callee} returns", _llvm_results(signature))
@@ -134,7 +115,7 @@ def _llvm_branch(op: Operation, symbols: Symbols) -> None:
 
 
 def _llvm_address(op: Any, symbols: Symbols) -> None:
-    symbols.find(op, op.global_name, "llvm.mlir.global", "llvm.func")
+    _find(op, symbols, op.global_name, "llvm.mlir.global", "llvm.func")
 
 
 def _llvm_member(op: Any, _: Symbols) -> None:

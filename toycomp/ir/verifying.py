@@ -11,7 +11,8 @@ from xdsl.traits import IsolatedFromAbove, IsTerminator, NoTerminator
 
 from toycomp.ir.dominance import Dominance
 from toycomp.ir.errors import IRError
-from toycomp.ir.op_rules import OP_RULES, Symbols
+from toycomp.ir.op_rules import OP_RULES
+from toycomp.ir.symbols import Symbols
 
 
 def verify(root: Operation) -> None:
@@ -101,10 +102,11 @@ def _verify_operands(op: Operation, dominance: Dominance) -> None:
         if definer is None or home is None:
             raise IRError.at(op, f"operand #{index} is a value that is no longer in the IR")
         user = _ancestor_beside(op, home)
-        if user is None or not dominance.dominates(definer, user):
-            # MLIR lets dead code use any value of its region.
-            if user is None or dominance.is_reachable(op.parent):
-                raise IRError.at(op, f"operand #{index} does not dominate this use")
+        # MLIR lets dead code use any value of its region.
+        if user is None or (
+            not dominance.dominates(definer, user) and dominance.is_reachable(op.parent)
+        ):
+            raise IRError.at(op, f"operand #{index} does not dominate this use")
 
 
 def _ancestor_beside(op: Operation, home: Block) -> Operation | None:
