@@ -21,7 +21,9 @@ IMPLICIT_TERMINATORS = {
 _LABEL = re.compile(rf"\s*({LABEL})\s*(?:\(|:|$)")
 _ALIAS = re.compile(r"\s*([#!][\w$.-]+)\s*=\s*(?:type )?")
 _ELLIPSIS = re.compile(r"\s*[\[(<]?(?:\.\.\.|…)")
-_GOES_ON = re.compile(r"""\s*(?:[-:,=()\[\]<>{%^!#@"]|(?:to|else|do|case|default|attributes)\b)""")
+_GOES_ON = re.compile(
+    r"""\s*(?:[:,=()\[\]<>{%^!@"]|#\w|-\S|(?:to|else|do|case|default|attributes)\b)"""
+)
 _PROSE = re.compile(r"(?:\b[A-Za-z']++[,.?]? ){3}[a-z]|[A-Z][a-z]* [a-z]+\b|\?\s*$")
 _IR_SIGNS = re.compile(r"[%@^]| : ")
 _SHORT_HEAD = re.compile(r"\s*([a-z_]\w*)(?![^\s(])(?!\s*=)")
@@ -56,8 +58,7 @@ class Outline:
     """The statements of a listing, and what is missing from it."""
 
     def __init__(self, text: str) -> None:
-        if text.count("\n") > MAX_LINES:
-            raise _too_large()
+        check_count(text.count("\n"))
         self.top = Region()
         self.aliases: dict[str, list[str]] = {}
         self.unread: list[int] = []
@@ -90,14 +91,13 @@ class Outline:
         self._size += 1
         if ":" in results:
             self._size += sum(map(int, re.findall(r":(\d+)", results)))
-        if self._size > MAX_LINES:
-            raise _too_large()
+        check_count(self._size)
         self._parts = [rest]
         parent = region.owner.op if region.owner else None
         self._statement = Statement(Op(name, line, [], [], parent), results, self._parts)
         region.body.append(self._statement)
         if line != self._line:
-            self._line, self._indent = line, _indent(piece)
+            self._line, self._indent = line, indent_of(piece)
 
     def _open_region(self, line: int) -> None:
         owner = self._statement
@@ -146,7 +146,7 @@ class Outline:
         elif self._parts is not None and (line == self._line or self._continues(piece, previous)):
             self._parts.append(piece)
             self._line = line
-        elif region.owner and (word := _SHORT_HEAD.match(piece)) and not _PROSE.search(piece):
+        elif region.owner and (word := _SHORT_HEAD.match(piece)) and not is_prose(piece):
             self._begin_op(line, piece, "", word[1], word.end())
         elif piece.lstrip().startswith(("{-#", "#-}")):  # Resources, at the end of a file.
             self._statement, self._parts = None, []
@@ -157,15 +157,19 @@ class Outline:
 
     def _continues(self, piece: str, previous: str) -> bool:
         if _GOES_ON.match(piece):
-            return not (piece.lstrip()[0] in "#-" and _PROSE.search(piece))
-        if _indent(piece) == self._indent > 0 and not _is_unfinished(previous):
+            return True
+        if indent_of(piece) == self._indent > 0 and not _is_unfinished(previous):
             return False
-        return _indent(piece) > self._indent or not _PROSE.search(piece)
+        return indent_of(piece) > self._indent or not is_prose(piece)
+
+
+def is_prose(text: str) -> bool:
+    return bool(_PROSE.search(text))
 
 
 def _is_op(name: str, rest: str) -> bool:
     """Outside every region, an op without results must be told from prose and from Python."""
-    if _PROSE.search(rest) and "@" not in rest:
+    if is_prose(rest) and "@" not in rest:
         return False
     if "." not in name or _IR_SIGNS.search(rest):
         return True
@@ -187,7 +191,7 @@ def _is_unfinished(text: str) -> bool:
     return text.rstrip().endswith((",", ":", "->", " to", "(", "[", "<"))
 
 
-def _indent(piece: str) -> int:
+def indent_of(piece: str) -> int:
     return len(piece) - len(piece.lstrip())
 
 
@@ -201,5 +205,6 @@ def _full_name(name: str, rest: str, default_dialect: str) -> str:
     return f"{'std' if default_dialect == 'func' and not in_func else default_dialect}.{name}"
 
 
-def _too_large() -> UnusableInput:
-    return UnusableInput(f"the IR is over the limit of {MAX_LINES:,} lines, ops or results")
+def check_count(count: int) -> None:
+    if count > MAX_LINES:
+        raise UnusableInput(f"the input is over the limit of {MAX_LINES:,} lines, ops or results")

@@ -1,0 +1,256 @@
+"""From a paste to its findings."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+from toycomp.explain import upstream
+from toycomp.explain.dumps import Dumps
+from toycomp.explain.evidence import evident_target, stuck_program
+from toycomp.explain.explanation import Explanation, Status
+from toycomp.explain.log_findings import error_finding
+from toycomp.explain.logs import AFTER_LOWERING, Error, Wording, quoted_program
+from toycomp.explain.paste import Paste
+from toycomp.explain.remedies import RECONCILE, Advisor, Need
+from toycomp.report.cast_findings import blameless, kept_alive
+from toycomp.report.casts import BRIDGES, CastGraph
+from toycomp.report.findings import Finding, Findings, counted, excerpt, listed, mark
+from toycomp.report.graph import CAST, Op
+from toycomp.report.lessons import Lesson
+from toycomp.report.source import UnusableInput
+
+MAX_FINDINGS = 12
+MAX_ERROR_FINDINGS = 4
+
+
+class Diagnosis:
+    def __init__(self, text: str, target: str | None) -> None:
+        self.paste = paste = Paste(text)
+        self.dumps = Dumps(paste)
+        self.program, self.notes = stuck_program(paste, self.dumps)
+        self.errors = _worth_explaining(paste.errors, bool(self.program.ops))
+        if not self.program.ops and not self.errors:
+            raise UnusableInput("found neither MLIR nor one of its conversion errors in the input")
+
+        target = target or evident_target(self.program, paste, self.dumps)
+        self._knows_target = target is not None
+        self.target = target or "llvm"
+        if target is None:
+            self.notes.append("nothing shows the target dialect, so `llvm` is assumed")
+        is_old = "ptr<" in text and "!llvm." in text
+        self.advisor = Advisor(self.target, self.dumps, paste.command, is_old)
+        dialects = self.target.split(",")
+        self._is_left = cache(
+            lambda name: name != CAST and not any(upstream.in_target(name, d) for d in dialects)
+        )
+        self.graph = self._cast_graph()
+        self.leftovers = [op for op in self.graph.program.ops if self._is_left(op.name)]
+
+    def explanation(self) -> Explanation:
+        groups = self._groups() if self.program.ops else {}
+        findings = self._findings(groups)
+        blocking = [error.blocking_op for error in self.errors if error.blocking_op]
+        stoppers = [e.blocking_op for e in self.errors if e.blocking_op and self._matters(e)]
+        passes = self._suggestions(groups, findings)
+        return Explanation(
+            status=self._status(findings),
+            cause=self._cause(findings),
+            target=self.target,
+            findings=Findings(findings[:MAX_FINDINGS]),
+            casts=self.graph,
+            leftover_ops=sorted({op.name for op in self.leftovers} | self._logged_leftovers()),
+            blamed=sorted({op.name for op in self.graph.blamed}.union(stoppers)),
+            blocking_op=next(iter(blocking), None),
+            suggested_passes=passes,
+            notes=(*self.notes, *self._caveats(len(findings))),
+        )
+
+    def _cast_graph(self) -> CastGraph:
+        program = self.program
+        if not program.ops:
+            program = quoted_program(self.errors, "\n".join(self.paste.lines))
+        is_partial = program is not self.program or not self.program.is_whole
+        casts = (op for op in program.ops if op.name == CAST) if is_partial else ()
+        return CastGraph(
+            program,
+            lambda op: self._is_left(op.name),
+            used_elsewhere=[op for op in casts if not any(value.users for value in op.results)],
+            likeliest=list if self._knows_target else self._furthest_from_target,
+        )
+
+    def _furthest_from_target(self, ops: list[Op]) -> list[Op]:
+        """With no target, both sides of a cast count as left. The one further behind is at fault."""
+        ranks = [self._need_of(op).rank for op in ops]
+        least = min(ranks, default=0)
+        return [op for op, rank in zip(ops, ranks, strict=True) if rank == least]
+
+    def _need_of(self, op: Op) -> Need:
+        return self.advisor.need_of(op.name, self.program.text_of(op))
+
+    def _groups(self) -> dict[Need, list[Op]]:
+        """The ops that are left, by what they need: those at fault first, in pipeline order."""
+        blamed = self.graph.chains_blamed_on
+        passive = {op for chain in self.graph.chains for op in chain.bridges if op not in blamed}
+        groups: dict[Need, list[Op]] = {}
+        for op in self.leftovers:
+            if op not in passive:
+                groups.setdefault(self._need_of(op), []).append(op)
+        named = {error.blocking_op for error in self.errors if self._matters(error)}
+        at_fault = {
+            need
+            for need, ops in groups.items()
+            if any(op in blamed or op.name in named for op in ops)
+        }
+        waiting = [need for need in groups if need not in at_fault and self._is_not_due(need)]
+        if names := sorted({op.name for need in waiting for op in groups.pop(need)}):
+            self.notes.append(f"later passes may well lower {listed(names, limit=8)}")
+        return {
+            need: groups[need] for need in sorted(groups, key=lambda n: (n not in at_fault, n.rank))
+        }
+
+    def _is_not_due(self, need: Need) -> bool:
+        """Whether this IR was printed before the turn of the passes that such ops need."""
+        is_input = not self.graph.casts and len(self.leftovers) + 1 >= len(self.program.ops)
+        if is_input and self.advisor.is_in_command(need) and self.errors:
+            return True
+        if self.dumps.failed in upstream.ranks() and self.dumps.failed != RECONCILE:
+            return (
+                need.rank > upstream.ranks()[self.dumps.failed] or self.dumps.failed in need.passes
+            )
+        stopped = any(error.blocking_op and self._matters(error) for error in self.errors)
+        return bool(need.lowerings) and (
+            stopped or (bool(self.graph.live) and not self._knows_target)
+        )
+
+    def _matters(self, error: Error) -> bool:
+        """A translator only complains of the first op that it meets. The IR tells more."""
+        return error.wording not in AFTER_LOWERING or not self.program.ops
+
+    def _findings(self, groups: dict[Need, list[Op]]) -> list[Finding]:
+        from_log = [(error, error_finding(error, self.advisor)) for error in self.errors]
+        if not self.program.ops:
+            return [finding for _, finding in from_log]
+
+        first = [finding for error, finding in from_log if self._matters(error) and finding.ops]
+        named = {name for finding in first for name in finding.ops}
+        blamed = self.graph.chains_blamed_on
+        from_ir = [
+            self._group_finding(need, ops) if index < MAX_FINDINGS else Finding("")
+            for index, (need, ops) in enumerate(groups.items())
+            if any(op in blamed or op.name not in named for op in ops)
+        ]
+        for finding in blameless(self.graph):
+            if finding.cause != "missing-reconcile":
+                from_ir.append(finding)
+            elif not self.leftovers and self.dumps.unseen != RECONCILE:
+                from_ir.append(self.advisor.advise_on_reconcile(finding))
+        rest = [(error, finding) for error, finding in from_log if finding not in first]
+        if from_ir and self.graph.casts:  # Then the errors that are left are only symptoms.
+            rest = [(e, _as_symptom(e, finding)) for e, finding in rest if e.op_name != CAST]
+        findings = [*first, *from_ir, *(finding for _, finding in rest)]
+        if self.dumps.failed and not self.errors:
+            findings.append(_failed_pass(self.dumps.failed))
+        return findings
+
+    def _group_finding(self, need: Need, ops: list[Op]) -> Finding:
+        names = list(dict.fromkeys(op.name for op in ops))
+        if blamed := [op for op in ops if op in self.graph.chains_blamed_on]:
+            finding = kept_alive(self.graph, blamed)
+            if others := [name for name in names if name not in finding.ops]:
+                finding = finding.extended([f"also left, with no cast beside: {listed(others)}"])
+        else:
+            firsts = {op.name: op for op in reversed(ops)}
+            finding = Finding(
+                f"{listed(names)} {'is' if len(names) == 1 else 'are'} not lowered to `{self.target}`",
+                excerpt(mark(self.program, firsts[name], "not converted", True) for name in names),
+                (f"{counted(len(ops), 'such op')} in all, with no live cast to show for it",),
+                lesson=Lesson.MISSING_PASS,
+                ops=tuple(names),
+            )
+        if need.passes[:1] == ["one-shot-bufferize"] and self._only_boundaries_left(names):
+            return replace(finding, cause="pass-option").extended(
+                inferred=["the function's body was bufferized, but its signature was not"],
+                advice=[f"run the pass as `{need.lowerings[0]}`"],
+            )
+        return self.advisor.advise(finding, need)
+
+    def _only_boundaries_left(self, names: list[str]) -> bool:
+        has_bridges = any(op.name in BRIDGES for op in self.leftovers)
+        return has_bridges and all(name.startswith("func.") for name in names)
+
+    def _logged_leftovers(self) -> set[str]:
+        names = (error.blocking_op for error in self.errors if not self.program.ops)
+        return {name for name in names if name and self._is_left(name)}
+
+    def _suggestions(self, groups: dict[Need, list[Op]], findings: list[Finding]) -> list[str]:
+        """The best pass for each need, and only then the alternatives."""
+        needs = [
+            self.advisor.need_of(error.blocking_op, error.user_text or error.op_text)
+            for error in self.errors
+            if self._matters(error) and error.wording is not Wording.INVALID
+        ]
+        needs += groups
+        flags = (upstream.successor_of(error.detail("flag")) for error in self.errors)
+        best = [*(flag.name for flag in flags if flag), *(n.passes[0] for n in needs if n.passes)]
+        others = [name for need in needs for name in need.passes[1:]]
+        if any(RECONCILE in advice for finding in findings for advice in finding.advice):
+            best.append(RECONCILE)
+        return list(dict.fromkeys(best + others))
+
+    def _status(self, findings: list[Finding]) -> Status:
+        if findings:
+            return Status.PROBLEM
+        ops = self.program.ops
+        has_body = any(op.parent and op.name != CAST for op in ops)
+        is_understood = self.program.is_whole and not self.program.unread and has_body
+        is_final = not self.leftovers and not self.graph.casts
+        return Status.HEALTHY if is_understood and is_final else Status.UNCLEAR
+
+    def _cause(self, findings: Sequence[Finding]) -> str:
+        causes = [finding.cause for finding in findings if finding.cause not in ("", "unknown")]
+        if not causes:
+            return "healthy" if self._status(list(findings)) is Status.HEALTHY else "unknown"
+        if "missing-pattern" in causes or causes[0] == "type-mismatch":
+            return "missing-pattern"
+        if causes[0] == "missing-pass":
+            missing = {finding.advice for finding in findings if finding.cause == "missing-pass"}
+            return "missing-passes" if len(missing) > 1 else "missing-pass"
+        return causes[0]
+
+    def _caveats(self, findings: int) -> list[str]:
+        program = self.program
+        caveats = []
+        if not program.ops:
+            caveats.append("there is no IR but what the errors quote, so more may be wrong")
+        elif not program.is_whole:
+            caveats.append("this is a fragment; a cast with no user in it counts as live")
+        if unread := program.unread:
+            caveats.append(f"could not read {counted(len(unread), 'line')}, from line {unread[0]}")
+        if findings > MAX_FINDINGS:
+            caveats.append(f"{counted(findings - MAX_FINDINGS, 'more finding')} left out")
+        return caveats
+
+
+def _worth_explaining(errors: list[Error], has_ir: bool) -> list[Error]:
+    """One of each kind. Errors of no known kind mostly repeat that something failed."""
+    known = [error for error in errors if error.wording is not Wording.OTHER]
+    kinds = {(e.wording, e.op_name, e.blocking_op): e for e in reversed(known or errors[:has_ir])}
+    return sorted(kinds.values(), key=lambda error: error.line)[:MAX_ERROR_FINDINGS]
+
+
+def _as_symptom(error: Error, finding: Finding) -> Finding:
+    if error.wording not in AFTER_LOWERING:
+        return finding
+    inferred = finding.inferred[: error.wording in (Wording.NOT_FOUND, Wording.UNREGISTERED)]
+    headline = "this error follows from what is above"
+    return Finding(headline, finding.marks, (), inferred, lesson=finding.lesson, severity="note")
+
+
+def _failed_pass(name: str) -> Finding:
+    return Finding(
+        f"`{name}` failed",
+        seen=("the dump's header says so, but the error is not in the input",),
+        advice=("bring the error too: it is printed just above the dump",),
+        lesson=Lesson.YOUR_OWN_FAILURE,
+        cause="unknown",
+    )

@@ -1,0 +1,70 @@
+"""Chooses the IR that a paste is about, and the dialect that it was being lowered to."""
+
+import re
+from collections import Counter
+
+from toycomp.explain.dumps import Dumps
+from toycomp.explain.paste import Listing, Paste
+from toycomp.explain.reader import ReadProgram, read_program
+from toycomp.explain.syntax import HEAD
+from toycomp.report.findings import counted
+from toycomp.report.graph import Program
+
+TARGETS = ("llvm", "spirv", "emitc")
+
+_TARGET_OP = re.compile(rf"(?:{'|'.join(TARGETS)})\.[\w.]++[ \"(]")
+
+
+def stuck_program(paste: Paste, dumps: Dumps) -> tuple[ReadProgram, list[str]]:
+    """The IR to explain, with its lines where the paste has them, and notes on that choice."""
+    notes: list[str] = []
+    if dumps.dumps:
+        ranges = dumps.final_ranges()
+        last = dumps.dumps[-1]
+        when = f"before `{dumps.unseen}`" if dumps.unseen else f"after `{last.made_by}`"
+        notes.append(f"read {counted(len(dumps.dumps), 'dump')}; this is about the IR {when}")
+    else:
+        listings = [
+            listing
+            for listing in paste.listings
+            if any(map(HEAD.match, paste.ir[listing.start : listing.end]))
+        ]
+        chosen = max(listings, key=lambda listing: _promise(paste, listing), default=None)
+        ranges = [range(chosen.start, chosen.end)] if chosen else []
+        if chosen and len(listings) > 1:
+            where = f"lines {chosen.start + 1} to {chosen.end}"
+            notes.append(f"there are {len(listings)} listings; this is about {where}")
+    lines = [""] * len(paste.ir)
+    for each in ranges:
+        lines[each.start : each.stop] = paste.ir[each.start : each.stop]
+    return read_program("\n".join(lines)), notes
+
+
+def _promise(paste: Paste, listing: Listing) -> tuple[bool, bool, bool, int, int]:
+    """A report shows its input, the stuck IR, perhaps an excerpt, or what it hoped for."""
+    text = paste.text_of(listing)
+    has_casts = "unrealized_conversion_cast" in text
+    is_lowered = bool(_TARGET_OP.search(text))
+    has_region = text.rstrip().rpartition("\n")[2].lstrip().startswith(("}", "#"))
+    is_mixed = is_lowered and any(
+        (head := HEAD.match(line))
+        and not head[head.lastindex or 0].startswith((*TARGETS, "module"))
+        for line in paste.ir[listing.start : listing.end]
+    )
+    return has_casts, has_region, not listing.is_quoted, is_lowered + is_mixed, listing.start
+
+
+def evident_target(program: Program, paste: Paste, dumps: Dumps) -> str | None:
+    """The dialect that most ops are in; or else the one that casts, passes and errors speak of."""
+    ops = Counter(op.name for op in program.ops)
+    dialects = Counter({target: 0 for target in TARGETS})
+    for name, count in ops.items():
+        dialects[name.partition(".")[0]] += count
+    if dialects[best := max(TARGETS, key=dialects.__getitem__)]:
+        return best
+    errors = (f"{error.message} {error.op_text} {error.user_text}" for error in paste.errors)
+    words = " ".join([*dumps.passes, paste.command, *errors]).lower()
+    for target in reversed(TARGETS):
+        if re.search(rf"to-?{target}|[!\"']{target}\.|{target} ?transl", words):
+            return target
+    return next((target for target in TARGETS if f"!{target}." in program.text), None)
