@@ -90,7 +90,8 @@ class Workbench(Live):
     def reset(self) -> None:
         self.set(self._initial, self._initial.program)
 
-    def open(self, pane: str) -> None:
+    def select(self, pane: str) -> None:
+        """Bring a tab to the front."""
         check_panes([pane], self._offered)
         if self.tabs:
             self.tabs.value = pane

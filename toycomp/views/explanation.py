@@ -5,22 +5,32 @@ from typing import Any
 import ipywidgets
 
 from toycomp.explain import Explanation, explain
+from toycomp.explain.explanation import Status
 from toycomp.explain.repair import Repair, RepairError, find_mlir_opt
+from toycomp.report.findings import listed
 from toycomp.report.source import UnusableInput, decode
 from toycomp.views.findings import findings_view, message_view
 from toycomp.views.graph import graph_view
 from toycomp.views.highlight import code
 from toycomp.views.live import Live, Screen, box, button, text_area
-from toycomp.views.markup import aside, bullets, caption, folded, join, panel, table, tag
+from toycomp.views.markup import Tone, aside, bullets, caption, join, panel, table, tag
 from toycomp.views.view import View
 
 LONGEST_SHOWN = 200_000
 """An upload longer than this is explained, but not put in the field, which would crawl."""
 
+_TONES: dict[Status, Tone] = {
+    Status.HEALTHY: "good",
+    Status.UNCLEAR: "warning",
+    Status.PROBLEM: "bad",
+}
+
 
 def explanation_view(explanation: Explanation, downloads: bool = False) -> View:
-    tone = "good" if explanation.status == "healthy" else "bad"
-    headline = panel(explanation.summary, *map(aside, explanation.notes), tone=tone)
+    notes = list(explanation.notes)
+    if left := explanation.leftover_ops:
+        notes.append(f"Not in `{explanation.target}` yet: {listed(left, limit=30)}.")
+    headline = panel(explanation.summary, *map(aside, notes), tone=_TONES[explanation.status])
     parts = [tag("div", headline, css="tc-verdict", role="status")]
     if explanation.repair:
         parts.append(repair_view(explanation.repair).html)
@@ -34,11 +44,17 @@ def explanation_view(explanation: Explanation, downloads: bool = False) -> View:
 def repair_view(repair: Repair) -> View:
     rows = [(tag("code", s.name), str(s.ops.total()), str(s.casts), s.note) for s in repair.story]
     story = table(["After", "Ops", "Casts", ""], rows)
-    if repair.command is None:
-        return View(join([caption("Pass by pass"), story]), str(repair))
-    edits = bullets(edit.sentence for edit in repair.edits)
-    fix = panel("A verified fix", edits, code(repair.command, "bash"), tone="good")
-    return View(fix + folded("Your pipeline, pass by pass", story), str(repair))
+    body = [aside(note) for note in repair.notes]
+    if repair.command:
+        body[:0] = [bullets(edit.sentence for edit in repair.edits), code(repair.command, "bash")]
+    parts = [
+        message_view("What mlir-opt said", repair.error, "plain").html if repair.error else "",
+        tag("div", caption("Your pipeline, pass by pass"), story),
+        panel(
+            repair.summary, *body, tone="good" if repair.command or repair.healthy else "warning"
+        ),
+    ]
+    return View(join(parts), str(repair))
 
 
 def explain_box(text: str = "", pipeline: str = "", mlir_opt: str | None = None) -> "ExplainBox":

@@ -9,7 +9,7 @@ from toycomp.views.findings import findings_view, message_view
 from toycomp.views.graph import graph_view
 from toycomp.views.highlight import Language, code
 from toycomp.views.listing import GONE, NEW, legend, listing_view, plain_listing_view
-from toycomp.views.markup import Tone, caption, columns, folded, join, tag, table
+from toycomp.views.markup import Tone, caption, columns, folded, join, table, tag
 from toycomp.views.steps import story_view
 from toycomp.views.trace import trace_view
 from toycomp.views.view import View, stack

@@ -10,8 +10,8 @@ from toycomp.views.view import View
 MOST_LINES = 300
 
 _WORDS = re.compile(
-    r"(?P<bad>\b(?:illegal|rolled back|aborted|gave up|failed)\b)"
-    r"|(?P<good>\b(?:legal|legalized|applied)\b)"
+    r"(?P<bad>\b(?:illegal|rolled back|aborted|still live)\b)"
+    r"|(?P<good>\b(?:legal|applied)\b)"
     r"|(?P<k>\b[a-z_]\w*\.[\w.]*\w)"
     r"|(?P<c>[│├└─]+)"
     r"|(?P<text>\w+|.)",
