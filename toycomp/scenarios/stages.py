@@ -1,0 +1,99 @@
+"""A run is a list of stages: one conversion, or the passes of a pipeline."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Operation
+from xdsl.passes import ModulePass
+
+from toycomp.conversion import (
+    ANY_OP,
+    ConversionPattern,
+    ConversionResult,
+    Diagnostic,
+    OpInterface,
+    apply_analysis_conversion,
+    apply_full_conversion,
+    apply_partial_conversion,
+)
+from toycomp.conversion.names import name_of_op
+from toycomp.dialects import new_context
+from toycomp.ir import IRError, op_name, verify
+from toycomp.lowerings import Conversion, ConversionPass
+
+Plan = Sequence[Conversion | ModulePass]
+MODES = {
+    "partial": apply_partial_conversion,
+    "full": apply_full_conversion,
+    "analysis": apply_analysis_conversion,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    step: Conversion | ModulePass
+    conversion: Conversion | None = None
+    result: ConversionResult | None = None
+    """A plain pass has neither of these two."""
+    error: IRError | None = None
+    """A pass refused its input, or left IR that does not verify."""
+
+    @property
+    def name(self) -> str:
+        return self.step.name if isinstance(self.step, ModulePass) else "the conversion"
+
+    @property
+    def success(self) -> bool:
+        return self.error is None and (self.result is None or self.result.success)
+
+    @property
+    def diagnostics(self) -> list[Diagnostic]:
+        found = list(self.result.diagnostics) if self.result is not None else []
+        if self.error and (op := self.error.op):
+            found.append(Diagnostic(self.error.cause, op.location, op))
+        return found
+
+
+def run_stages(module: ModuleOp, plan: Plan) -> Iterator[Stage]:
+    """Changes `module` stage by stage, up to the first that fails."""
+    for step in plan:
+        stage = _run_stage(module, step)
+        yield stage
+        if not stage.success:
+            return
+
+
+def convert(module: ModuleOp, conversion: Conversion) -> ConversionResult:
+    return MODES[conversion.mode](module, conversion.target, conversion.patterns, conversion.config)
+
+
+def _run_stage(module: ModuleOp, step: Conversion | ModulePass) -> Stage:
+    if isinstance(step, Conversion):
+        return Stage(step, step, convert(module, step))
+    conversion = result = None
+    try:
+        if isinstance(step, ConversionPass):
+            conversion = step.conversion()
+            result = convert(module, conversion)
+        else:
+            step.apply(new_context(), module)
+        if result is None or result.success:
+            verify(module)  # As MLIR's pass manager does; the driver never verifies.
+    except IRError as error:
+        error.op = error.op or module
+        return Stage(step, conversion, result, error)
+    return Stage(step, conversion, result)
+
+
+def patterns_for(op: Operation, patterns: Sequence[ConversionPattern]) -> list[ConversionPattern]:
+    """The patterns that are meant for ops of this kind. One for any op is meant for none."""
+
+    def fits(root: type[Operation] | str | OpInterface) -> bool:
+        if isinstance(root, OpInterface):
+            return root is not ANY_OP and root.has(op)
+        return name_of_op(root) == op_name(op)
+
+    return [pattern for pattern in patterns if fits(pattern.root)]

@@ -1,0 +1,108 @@
+"""Why an op beside a cast has the old type: a pattern's slip, or it was never converted.
+
+The findings here have a clause for a headline and no marks. Callers say what it led to.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from xdsl.ir import BlockArgument, Operation, SSAValue
+
+from toycomp.conversion.trace import Attempt, Cast, CastKind, Edit
+from toycomp.report.findings import Finding
+from toycomp.report.graph import CAST
+from toycomp.report.lessons import Lesson
+from toycomp.scenarios.narration import name, spelled
+from toycomp.scenarios.why.evidence import Evidence
+from toycomp.scenarios.why.unconverted import why_unconverted
+
+
+def why_old_user(cast: Cast, user: Operation, evidence: Evidence) -> Finding:
+    if user.name == CAST and user not in evidence.visits:
+        return _disagreement(cast.cause, "its users' patterns want another type")
+    editor = evidence.editor(user, Edit.CREATED, Edit.UPDATED)
+    # A pattern that ran before the value was replaced could not have known of the new one.
+    if (
+        not editor
+        or not editor.pattern
+        or evidence.order[editor] < evidence.order.get(cast.cause, 0)
+    ):
+        return why_unconverted(user, evidence)
+    who, old = f"`{editor.name}`", cast.original.type
+    deed = "created" if evidence.editor(user, Edit.CREATED) else "updated"
+    seen = f"{who} {deed} {name(user)}, with the replaced value as an operand"
+    converter = editor.pattern.type_converter
+    if converter and converter.convert_types([old]) == (old,):
+        return Finding(
+            f"the type converter of {who} keeps that type",
+            seen=(seen, f"its converter leaves {spelled([old])} as it is, and so does its adaptor"),
+            advice=(f"add a type rule from {spelled([old])} to {spelled(cast.inputs)}",),
+            lesson=Lesson.CHANGING_TYPES,
+            cause="missing-type-rule",
+        )
+    return _original_operands(editor, seen)
+
+
+def why_old_producer(
+    cast: Cast, inputs: Sequence[SSAValue], producer: Operation, evidence: Evidence
+) -> Finding:
+    value, original = inputs[0], cast.original
+    given, wanted = spelled(each.type for each in inputs), spelled(cast.outputs)
+    if value is not original and (replacer := _replacer(original, evidence)):
+        fact = f"`{replacer.name}` replaced that operand with {given}"
+        old_values = {each.op for each in evidence.trace.casts if each.kind is CastKind.SOURCE}
+        if value.type == original.type and any(v.owner in old_values for v in producer.operands):
+            return _original_operands(replacer, f"{fact}, which it computed from an old value")
+        return _disagreement(replacer, fact)
+    editor = evidence.editor(producer, Edit.CREATED, Edit.UPDATED)
+    if not isinstance(value, BlockArgument) or editor is None:
+        return why_unconverted(producer, evidence)
+    who = f"`{editor.name}`"
+    if value is not original:
+        return _disagreement(editor, f"a block argument became {given}, not {wanted}")
+    if evidence.editor(producer, Edit.CREATED):
+        clause, deed = f"{who} moved a region without converting it", "moved a region into"
+    else:
+        clause, deed = f"{who} did not convert one of its blocks", "updated"
+    return Finding(
+        clause,
+        seen=(f"{who} {deed} {name(producer)}, and left a block argument as {given}",),
+        advice=(
+            "convert every block with `rewriter.convert_region_types(region, converter)`: moving "
+            "a region converts nothing, and MLIR's function pattern converts only the entry block",
+        ),
+        lesson=Lesson.BLOCK_ARGUMENTS,
+        cause="region-not-converted",
+    )
+
+
+def _replacer(value: SSAValue, evidence: Evidence) -> Attempt | None:
+    op = value.owner
+    return (
+        evidence.editor(op, Edit.REPLACED, Edit.REPLACED_VALUE)
+        if isinstance(op, Operation)
+        else None
+    )
+
+
+def _original_operands(attempt: Attempt, seen: str) -> Finding:
+    who = f"`{attempt.name}`"
+    return Finding(
+        f"{who} ignores its adaptor",
+        seen=(seen,),
+        inferred=(f"{who} reads `op`'s operands, which are the old values until the walk is over",),
+        advice=(f"in {who}, take the operands from `adaptor`",),
+        lesson=Lesson.CHANGING_TYPES,
+        cause="original-operands",
+    )
+
+
+def _disagreement(replacer: Attempt, fact: str) -> Finding:
+    return Finding(
+        f"`{replacer.name}` and the type converter disagree on the new type",
+        seen=(fact, "the driver does not check the types of a replacement"),
+        advice=(f"let `{replacer.name}` ask the converter that the other patterns use",),
+        lesson=Lesson.CHANGING_TYPES,
+        cause="type-mismatch",
+    )

@@ -1,0 +1,146 @@
+"""Why a pipeline left ops or casts behind: a missing pass, the order, or an option."""
+
+from __future__ import annotations
+
+from dataclasses import fields, replace
+from typing import TYPE_CHECKING
+
+from xdsl.ir import Operation
+from xdsl.passes import ModulePass
+
+from toycomp.conversion.trace import Edit
+from toycomp.explain.upstream import passes_for
+from toycomp.ir import op_name
+from toycomp.lowerings import PASSES, ConversionPass
+from toycomp.report.cast_findings import blameless, cast_findings, kept_alive
+from toycomp.report.casts import BRIDGES
+from toycomp.report.findings import Finding, listed
+from toycomp.report.lessons import Lesson
+from toycomp.scenarios.narration import names
+from toycomp.scenarios.stages import patterns_for
+from toycomp.scenarios.why.aftermath import rejected
+from toycomp.scenarios.why.evidence import Evidence, at_fault, grouped
+from toycomp.scenarios.why.failure import failure
+from toycomp.scenarios.why.unconverted import why_unconverted
+
+if TYPE_CHECKING:
+    from toycomp.scenarios.run import Run
+
+
+def pipeline_findings(run: Run) -> list[Finding]:
+    history = _History(run)
+    if not run.success:
+        last = run.stages[-1]
+        if last.error:
+            return [rejected(run.listing, last.error, f"the pipeline stops at `{last.name}`")]
+        return [
+            replace(finding, headline=f"in `{last.name}`, {finding.headline}")
+            for finding in failure(history.evidence[last.name])
+        ]
+    blamed = set(run.casts.blamed)
+    # A bridge goes with the op that it serves.
+    ops = [op for op in run.leftovers if op.name not in BRIDGES] or run.leftovers
+    ops = sorted(ops, key=lambda op: run.def_use[1][op] not in blamed)
+    groups = grouped(ops, lambda op: (history.lowerer(op) or op_name(op), history.came_late(op)))
+    findings = [_left_behind(group, history) for group in groups]
+    findings += blameless(run.casts) if findings else cast_findings(run.casts)
+    return [
+        each.extended(seen=_differing_options(run)) if each.cause == "index-bitwidth" else each
+        for each in findings
+    ]
+
+
+class _History:
+    """Which pass made each op, and which pass would lower it."""
+
+    def __init__(self, run: Run):
+        self.run = run
+        self.order = [stage.name for stage in run.stages]
+        self.evidence = {s.name: Evidence(run, s, run.listing) for s in run.stages if s.conversion}
+        self._patterns = {name: each.conversion.patterns for name, each in self.evidence.items()}
+        for spare in _every_pass(run) if run.leftovers else ():
+            if spare.name not in self._patterns and isinstance(spare, ConversionPass):
+                self._patterns[spare.name] = spare.conversion().patterns
+        self._lowerers: dict[str, str | None] = {}
+
+    def maker(self, op: Operation) -> str | None:
+        makers = (name for name, each in self.evidence.items() if each.editor(op, Edit.CREATED))
+        return next(makers, None)
+
+    def lowerer(self, op: Operation) -> str | None:
+        if op_name(op) not in self._lowerers:
+            able = (name for name, patterns in self._patterns.items() if patterns_for(op, patterns))
+            self._lowerers[op_name(op)] = next(able, None)
+        return self._lowerers[op_name(op)]
+
+    def came_late(self, op: Operation) -> str | None:
+        """The pass that made `op`, if the one that lowers it had run by then."""
+        maker, lowerer = self.maker(op), self.lowerer(op)
+        if maker and lowerer in self.order and self.order.index(lowerer) < self.order.index(maker):
+            return maker
+        return None
+
+
+def _every_pass(run: Run) -> list[ModulePass]:
+    if run.scenario is None:
+        return [cls() for cls in PASSES.values()]
+    everything = {"passes": run.scenario.switch("passes").options}
+    return run.scenario.setup(run.scenario.settings(everything)).passes
+
+
+def _left_behind(ops: list[Operation], history: _History) -> Finding:
+    run, why = history.run, _why_left(ops, history)
+    graph, twins = run.casts, run.def_use[1]
+    finding = replace(
+        why,
+        headline=f"{names(ops)} {'is' if len({*map(op_name, ops)}) == 1 else 'are'} "
+        f"left behind: {why.headline}",
+        marks=at_fault(run.listing, ops, "not lowered"),
+        ops=tuple(dict.fromkeys(map(op_name, ops))),
+    )
+    if blamed := [twins[op] for op in ops if twins[op] in graph.chains_blamed_on]:
+        alive = kept_alive(graph, blamed)
+        return replace(finding, marks=alive.marks, seen=(alive.headline, *alive.seen, *why.seen))
+    return finding
+
+
+def _why_left(ops: list[Operation], history: _History) -> Finding:
+    op = ops[0]
+    lowerer, maker = history.lowerer(op), history.maker(op)
+    origin = f"`{maker}` created `{op_name(op)}`" if maker else f"`{op_name(op)}` is in the input"
+    if history.came_late(op):
+        return Finding(
+            f"`{lowerer}` ran too early",
+            seen=(origin, f"`{lowerer}` has a pattern for it, but had already run by then"),
+            advice=(f"run `{lowerer}` after `{maker}`",),
+            lesson=Lesson.NOBODY_TO_BLAME,
+            cause="wrong-order",
+        )
+    if lowerer in history.evidence:
+        why = why_unconverted(op, history.evidence[lowerer])
+        return replace(why, headline=f"in `{lowerer}`, {why.headline}", seen=(origin, *why.seen))
+    after = f" after `{maker}`" if maker else ", before the passes that lower what it creates"
+    advice = [f"add `{lowerer}`{after}" if lowerer else f"add a pass that lowers `{op_name(op)}`"]
+    if upstream := [each for each in passes_for(op_name(op), "llvm")[:1] if each != lowerer]:
+        advice.append(f"in MLIR, the pass for `{op_name(op)}` is {listed(upstream)}")
+    return Finding(
+        "a pass is missing",
+        seen=(origin, "no pass of the pipeline has a pattern for it"),
+        advice=tuple(advice),
+        lesson=Lesson.MISSING_PASS,
+        cause="missing-pass",
+    )
+
+
+def _differing_options(run: Run) -> list[str]:
+    options = [
+        (field.name.replace("_", "-"), getattr(stage.step, field.name), stage.name)
+        for stage in run.stages
+        for field in fields(stage.step)
+    ]
+    return [
+        f"`{same[0][0]}` is {same[0][1]} in {listed([name for _, _, name in same])}"
+        for option in grouped(options, lambda each: each[0])
+        if len(by_value := grouped(option, lambda each: each[1])) > 1
+        for same in by_value
+    ]
