@@ -47,8 +47,8 @@ class DeferredReplacements(Replacements):
         self._pending.append(_Pending(op, self.state.attempt, converter))
         self.state.journal.on_undo(self._forget, op.results)
         self._mark_gone(list(op.walk()) if op.regions else [op])
-        for old, new in zip(op.results, groups, strict=True):
-            if new:
+        for old in op.results:
+            if new := groups[old.index]:
                 self._note_replacement(old, new)
 
     def replace_value(self, old: SSAValue, new: Values, converter: TypeConverter | None) -> None:
@@ -75,7 +75,7 @@ class DeferredReplacements(Replacements):
     ) -> SSAValue | None:
         """What the remaining users of `old` get. They still expect its type."""
         gone = self.state.gone
-        if old not in self._stood_in and all(user in gone for user in surgery.users(old)):
+        if old not in self._stood_in and all(map(gone.__contains__, surgery.users(old))):
             return None
         later = self.chain(old)[1:]
         if found := last_of_types(later, (old.type,)):

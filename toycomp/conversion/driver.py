@@ -1,7 +1,8 @@
 """The three ways to run a conversion. They differ only in what a stuck op means."""
 
-from collections.abc import Iterable
-from contextlib import suppress
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -88,6 +89,19 @@ def apply_analysis_conversion(
     return result
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Nothing becomes garbage before the end, and looking for it would add a quarter."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def _convert(
     root: Operation,
     target: ConversionTarget,

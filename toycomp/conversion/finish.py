@@ -1,5 +1,7 @@
 """The end of a successful walk: carry out the replacements, then settle every cast."""
 
+from collections.abc import Sequence
+
 from xdsl.builder import Builder
 from xdsl.dialects.builtin import UnknownLoc, UnrealizedConversionCastOp
 from xdsl.ir import Operation, SSAValue
@@ -73,7 +75,7 @@ def _ask(callback: Materialization, builder: Builder, cast: Cast) -> tuple[SSAVa
     answer = callback.build(builder, wanted, tuple(cast.op.operands))
     if isinstance(answer, Operation):
         answer = answer.results
-    values = () if answer is None else answer if isinstance(answer, list | tuple) else (answer,)
+    values = tuple(answer) if isinstance(answer, Sequence) else (answer,) if answer else ()
     name = f"the {cast.kind} materialization {getattr(callback.build, '__name__', '')}"
     try:
         misuse.check_values(values, through="builder")
@@ -85,7 +87,7 @@ def _ask(callback: Materialization, builder: Builder, cast: Cast) -> tuple[SSAVa
             f"{name} was asked for {diagnostics.type_list(cast.outputs)}, "
             f"but built {diagnostics.type_list(types)}. To decline, return None"
         )
-    return tuple(values)
+    return values
 
 
 def _use_after_erasure(state: State) -> Diagnostic | None:

@@ -5,6 +5,7 @@ from functools import cache
 
 from xdsl.dialect_interfaces.constant_materialization import ConstantMaterializationInterface
 from xdsl.dialects import get_all_dialects
+from xdsl.dialects.arith import SignlessIntegerBinaryOperation
 from xdsl.dialects.builtin import UnrealizedConversionCastOp
 from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.traits import ConstantLike, HasFolder
@@ -16,7 +17,9 @@ def fold(op: Operation) -> Sequence[SSAValue | Operation] | None:
     if kind is UnrealizedConversionCastOp:
         return _fold_cast(op)
     folder = _folder_of(kind)
-    folded = folder.fold(op) if folder else None
+    if folder is None or (_folds_only_constants(kind) and not _uses_a_constant(op)):
+        return None
+    folded = folder.fold(op)
     if not folded:
         return None
     replacements = [
@@ -48,7 +51,22 @@ def _fold_cast(cast: Operation) -> Sequence[SSAValue] | None:
 @cache
 def _folder_of(kind: type[Operation]) -> HasFolder | None:
     """A constant is not folded: it would only become itself."""
-    return None if kind.get_trait(ConstantLike) else kind.get_trait(HasFolder)
+    return None if _is_constant(kind) else kind.get_trait(HasFolder)
+
+
+@cache
+def _folds_only_constants(kind: type[Operation]) -> bool:
+    """xDSL's folder for these is so slow to say no that it would set the pace of a lowering."""
+    return getattr(kind, "fold", None) is SignlessIntegerBinaryOperation.fold
+
+
+def _uses_a_constant(op: Operation) -> bool:
+    return True in [_is_constant(type(operand.owner)) for operand in op._operands]
+
+
+@cache
+def _is_constant(kind: type) -> bool:
+    return issubclass(kind, Operation) and kind.get_trait(ConstantLike) is not None
 
 
 def _constant(folded: Operation, value: Attribute, type: Attribute) -> Operation | None:

@@ -1,6 +1,6 @@
 """The rewriter's edits to ops and values. Each is recorded, with the way to undo it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -55,12 +55,12 @@ class OpRewriter:
         """Put a new op, or several, into the IR. They take the location of the pattern's op."""
         block, before = self._place(at)
         attempt = self._state.attempt
-        for op in ops if isinstance(ops, list | tuple) else (ops,):
+        for op in ops if isinstance(ops, (list, tuple)) else (ops,):
             op = misuse.check_new_op(op)
             surgery.place(op, block, before)
             self._state.journal.on_undo(surgery.remove, op)
             for created in op.walk() if op.regions else (op,):
-                misuse.check_values(created.operands, created)
+                misuse.check_values(created._operands, created)
                 if type(created.location) is UnknownLoc:
                     created.location = attempt.op.location
                 attempt.changes.append(Change(Edit.CREATED, created))
@@ -70,9 +70,12 @@ class OpRewriter:
         self, op: Operation, new: Operation | SSAValue | Sequence[SSAValue | None]
     ) -> None:
         """Each result of `op` gives way to one value, of any type, and `op` goes."""
-        if isinstance(new, Operation):
-            new = (new if new.parent else self.insert(new)).results
-        self.replace_op_with_multiple(op, new if isinstance(new, Sequence) else [new])
+        if isinstance(new, (tuple, list)):
+            self.replace_op_with_multiple(op, new)
+        elif isinstance(new, Operation):
+            self.replace_op_with_multiple(op, (new if new.parent else self.insert(new)).results)
+        else:
+            self.replace_op_with_multiple(op, list(new) if isinstance(new, Iterable) else [new])
 
     def replace_op_with_new_op(self, op: Operation, new: AnyOp) -> AnyOp:
         self.replace_op(op, self.insert(new).results)
@@ -83,8 +86,9 @@ class OpRewriter:
         self._check_present(op)
         misuse.check_count(op, groups)
         checked = [_as_group(group) for group in groups]
-        for old, group in zip(op.results, checked, strict=True):
-            self._hand_down_name(old, group)
+        for old in op.results:
+            if old._name:
+                self._hand_down_name(old, checked[old.index])
         self._remove(op, checked, Edit.REPLACED)
 
     def erase_op(self, op: Operation) -> None:
@@ -158,7 +162,7 @@ class OpRewriter:
 
     def _hand_down_name(self, old: SSAValue, new: Values) -> None:
         """A replacement that keeps the old name makes before and after easy to compare."""
-        for value in new if old.name_hint else ():
+        for value in new:
             if value.name_hint is None:
                 value._name = old.name_hint
                 self._state.journal.on_undo(setattr, value, "_name", None)
@@ -190,7 +194,7 @@ class OpRewriter:
 def _as_group(replacement: Any) -> Values:
     if replacement is None:
         return ()
-    group = tuple(replacement) if isinstance(replacement, list | tuple) else (replacement,)
+    group = tuple(replacement) if isinstance(replacement, (list, tuple)) else (replacement,)
     misuse.check_values(group)
     return group
 

@@ -46,7 +46,7 @@ class PatternRunner:
     def _adaptor(self, pattern: ConversionPattern, attempt: Attempt) -> Adaptor | None:
         op = attempt.op
         groups: list[Values] = []
-        for operand in op.operands:
+        for operand in op._operands:
             group = self._replacements.remap(operand, pattern.type_converter, op.location)
             if group is None:
                 attempt.reason = (
@@ -55,14 +55,13 @@ class PatternRunner:
                 )
                 return None
             groups.append(group)
-        if not pattern.one_to_n:
-            for index, group in enumerate(groups):
-                if len(group) != 1:
-                    attempt.reason = (
-                        f"operand #{index} has become {len(group)} values, "
-                        "and the pattern does not support 1:N conversion"
-                    )
-                    return None
+        for group in () if pattern.one_to_n else groups:
+            if len(group) != 1:
+                attempt.reason = (
+                    f"operand #{groups.index(group)} has become {len(group)} values, "
+                    "and the pattern does not support 1:N conversion"
+                )
+                return None
         return Adaptor(op, groups, pattern.one_to_n)
 
     def _call(self, pattern: ConversionPattern, attempt: Attempt, adaptor: Adaptor) -> bool:

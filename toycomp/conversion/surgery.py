@@ -1,4 +1,7 @@
-"""Raw edits to xDSL's IR. They know nothing of conversion, and record nothing."""
+"""Raw edits to xDSL's IR. They know nothing of conversion, and record nothing.
+
+Some read xDSL's private fields, for speed: its minor version is pinned.
+"""
 
 from xdsl.ir import Block, Operation, OpResult, Region, SSAValue
 
@@ -65,7 +68,13 @@ def redirect_branches(old: Block, new: Block) -> None:
 
 def users(value: SSAValue) -> list[Operation]:
     """xDSL counts an op that was built but never inserted as a user. We do not."""
-    return [use.operation for use in value.uses if use.operation.parent is not None]
+    found: list[Operation] = []
+    use = value.first_use
+    while use is not None:
+        if use._operation.parent is not None:
+            found.append(use._operation)
+        use = use._next_use
+    return found
 
 
 def replace_uses(old: SSAValue, new: SSAValue, spared: frozenset[Operation] = frozenset()) -> None:

@@ -30,7 +30,7 @@ class Witness:
         if op.results is not self._results:
             return "changed the type of a result. Create an op of the new type, and replace_op"
         contents = (op._operands, op._successors, op.attributes, op.properties)
-        if contents != self._contents and _only(attempt, Edit.CREATED, Edit.REPLACED, Edit.ERASED):
+        if contents != self._contents and not _may_have_touched(attempt, op):
             if op.parent is None and self._block is not None:
                 return _REMOVED
             return "changed its op. Do that inside `with rewriter.modify_op_in_place(op):`"
@@ -44,7 +44,7 @@ class Witness:
                 "then use rewriter.inline_region_before and rewriter.convert_region_types"
             )
         for result in self._used:
-            if result.first_use is None and _only(attempt, Edit.CREATED):
+            if result.first_use is None and not _may_have_touched(attempt):
                 return "redirected the uses of a result. Use rewriter.replace_op"
         return self._stranger_nearby(attempt, casts)
 
@@ -66,8 +66,14 @@ class Witness:
 _REMOVED = "moved or removed its op. Use rewriter.replace_op or rewriter.erase_op"
 
 
-def _only(attempt: Attempt, *edits: Edit) -> bool:
-    return all(change.edit in edits for change in attempt.changes)
+def _may_have_touched(attempt: Attempt, op: Operation | None = None) -> bool:
+    """Whether the rewriter can have changed the operands of `op`, or else of any op."""
+    for edit, edited in attempt.changes:
+        put_off = edit in (Edit.REPLACED, Edit.ERASED) and edited.parent is not None
+        elsewhere = edit is Edit.UPDATED and op is not None and edited is not op
+        if not (edit is Edit.CREATED or put_off or elsewhere):
+            return True
+    return False
 
 
 def _shape_of_regions(op: Operation) -> list[object]:

@@ -12,7 +12,6 @@ from toycomp.conversion.stock.retyping import RetypingPattern
 from toycomp.conversion.type_converter import TypeConverter
 
 
-
 class BranchOperandsConversion(RetypingPattern):
     """Updates what a branch passes on, and converts no block: something else must do that."""
 
