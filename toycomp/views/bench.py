@@ -1,6 +1,7 @@
 """The workbench: controls that edit a scenario's settings, and panes that show the run."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import ipywidgets
 
@@ -58,7 +59,7 @@ class Workbench(Live):
         self.settings = self._initial = settings
         chosen = scenario.select([key for key in controls if key not in ("program", "presets")])
         switches = [switch for switch in scenario.switches if switch in chosen]
-        self.controls = Controls(switches, settings, lambda key, value: self._edit({key: value}))
+        self.controls = Controls(switches, settings, lambda key, value: self.set({key: value}))
         self._hidden = [switch for switch in scenario.switches if switch not in switches]
         self.editor = text_area(settings.program, "Program")
         self.editor.observe(lambda _: self._edit_program(), "value")
@@ -81,10 +82,11 @@ class Workbench(Live):
 
     def set(self, changes: Changes = None, program: str | None = None) -> None:
         """Change switches or the program, as the controls would."""
-        settings = self.scenario.settings(changes, program, base=self.settings)
-        self.settings = settings
-        self.controls.show(settings)
-        self.editor.value = settings.program
+        old = self.settings
+        self.settings = self.scenario.settings(changes, program, base=old)
+        self.controls.show(self.settings)
+        if program is not None or self.settings.program != old.program:
+            self.editor.value = self.settings.program
         self._rerun()
 
     def reset(self) -> None:
@@ -101,7 +103,7 @@ class Workbench(Live):
         header: list[ipywidgets.Widget] = [title]
         if "presets" in controls:
             header += [
-                button(name.capitalize(), lambda name=name: self._load(name), f"Load {name!r}")
+                button(name.capitalize(), partial(self.set, name), f"Load {name!r}")
                 for name in self.scenario.presets
             ]
         top: list[ipywidgets.Widget] = [self.controls.widget] if self.controls.by_key else []
@@ -114,13 +116,6 @@ class Workbench(Live):
             top.append(editing)
         header.append(button("Reset", self.reset, "Back to how this workbench began"))
         return [box("tc-row tc-header", *header), *top]
-
-    def _load(self, preset: str) -> None:
-        self.set(preset, self.settings.program)
-
-    def _edit(self, changes: Changes) -> None:
-        self.settings = self.scenario.settings(changes, base=self.settings)
-        self._rerun()
 
     def _edit_program(self) -> None:
         """A program that cannot be read is reported under the editor; the last good run stays."""

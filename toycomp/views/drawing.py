@@ -52,7 +52,8 @@ def save_graph(graph: CastGraph, path: str | os.PathLike[str], whole: bool = Fal
 
 
 def dot_of(picture: Diagram) -> str:
-    font = {"fontname": "Courier", "fontcolor": _INK[0], "fontsize": "13"}
+    # At this size Courier is a whole number of pixels wide, so Graphviz and browsers agree.
+    font = {"fontname": "Courier", "fontcolor": _INK[0], "fontsize": "12.5"}
     dot = graphviz.Digraph(
         "casts",
         graph_attr={"bgcolor": "transparent", "ranksep": "0.25", "nodesep": "0.35", **font},
@@ -63,7 +64,7 @@ def dot_of(picture: Diagram) -> str:
     for node, name in names.items():
         dot.node(name, _label(node), **_look(node))
     for edge in picture.edges:
-        label = f'<<font point-size="12">{_wrapped(edge.type)}</font>>' if edge.type else None
+        label = f"<{_wrapped(edge.type)}>" if edge.type else None
         dot.edge(names[edge.source], names[edge.target], label)
     if note := footnote(picture):
         dot.attr(label=note, fontcolor=_QUIET[0])
@@ -113,8 +114,8 @@ def _look(node: Node) -> dict[str, str]:
 
 
 def _wrapped(type: str) -> str:
-    """A type beside its edge, on up to three lines."""
-    lines = textwrap.wrap(type[:200], 36, max_lines=3, placeholder=" ...")
+    """A type beside its edge. Only one of several hundred characters is cut short."""
+    lines = textwrap.wrap(type[:1000], 40, max_lines=10, placeholder=" ...")
     return "".join(f'  {_text(line)}  <br align="left"/>' for line in lines) or " "
 
 

@@ -22,8 +22,7 @@ def message_view(title: str, message: str, tone: Tone) -> View:
     if (more := len(lines) - MOST_MESSAGE_LINES) > 0:
         lines[MOST_MESSAGE_LINES:] = [f"… and {more:,} more lines"]
     text = "\n".join(lines)
-    parts = re.split(r"\b(error:|note:|warning:)", text)
-    body = (tag("b", part) if index % 2 else part for index, part in enumerate(parts))
+    body = map(_message_line, lines)
     html = panel(title, tag("pre", *body, css="tc-code tc-message") if text else "", tone=tone)
     return View(html, f"{title}\n{text}".strip())
 
@@ -33,10 +32,13 @@ def finding_view(finding: Finding) -> View:
     sections = {"Seen": finding.seen, "Inferred": finding.inferred, "What to try": finding.advice}
     for title, sentences in sections.items():
         if sentences:
-            parts += [caption(title), bullets(sentences)]
+            parts += [caption(title), bullets(map(_capitalized, sentences))]
     if lesson := finding.lesson:
-        parts.append(aside(join(["Lesson: ", tag("a", lesson.title, href=lesson.file)])))
-    return View(panel(finding.headline, *parts, tone=_TONES[finding.severity]), str(finding))
+        parts.append(
+            aside(join(["Lesson: ", tag("a", lesson.title, href=lesson.file, target="_blank")]))
+        )
+    html = panel(_capitalized(finding.headline), *parts, tone=_TONES[finding.severity], quiet=True)
+    return View(html, str(finding))
 
 
 def findings_view(findings: Sequence[Finding]) -> View:
@@ -48,6 +50,18 @@ def findings_view(findings: Sequence[Finding]) -> View:
 def fix_view(fix: Fix) -> View:
     checks = [caption("Checked by running it"), bullets(fix.checks)]
     return View(panel("A verified fix", bullets(fix.edits), *checks, tone="good"), str(fix))
+
+
+def _message_line(line: str) -> Markup:
+    """What is indented is quoted source, and steps back."""
+    parts = re.split(r"\b(error:|note:|warning:)", line, maxsplit=1)
+    if len(parts) == 3:
+        return tag("span", parts[0], tag("b", parts[1]), parts[2], "\n")
+    return tag("span", line, "\n", css="tc-c" if line.startswith(" ") else "")
+
+
+def _capitalized(sentence: str) -> str:
+    return sentence[:1].upper() + sentence[1:]
 
 
 def _excerpt(marks: Sequence[Mark]) -> Markup:

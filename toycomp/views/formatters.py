@@ -54,6 +54,8 @@ def register(shell: InteractiveShell) -> None:
     formatter: Any = shell.display_formatter
     for cls in _VIEWS:
         formatter.mimebundle_formatter.for_type(cls, _bundle)
+    # IPython's own printer for tuples would take precedence over the bundle's text.
+    formatter.formatters["text/plain"].for_type(Findings, lambda it, out, _: out.text(str(it)))
 
 
 def _bundle(value: object) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from markupsafe import Markup
 from toycomp.report.casts import CastGraph, Fate, Kind
 from toycomp.report.diagram import Diagram, Node, diagram
 from toycomp.views.drawing import describe, dot_of, footnote, lay_out
-from toycomp.views.markup import aside, join, paragraph, tag
+from toycomp.views.markup import aside, join, paragraph, prose, tag
 from toycomp.views.view import View, download
 
 _MEANINGS = {
@@ -24,13 +24,13 @@ def graph_view(graph: CastGraph, whole: bool = False, downloads: bool = False) -
     dot = dot_of(picture)
     svg = lay_out(dot)
     present = {word for cast in graph.casts for word in (cast.kind, cast.fate)}
-    legend = " ".join(meaning for word, meaning in _MEANINGS.items() if word in present)
-    html = [tag("div", Markup(svg), css="tc-figure"), aside(legend) if legend else ""]
+    notes = [prose(meaning) for word, meaning in _MEANINGS.items() if word in present]
     if downloads:
         svg_link = download("SVG", "casts.svg", "image/svg+xml", svg)
         dot_link = download("DOT", "casts.dot", "text/vnd.graphviz", dot)
-        html.append(aside(join(["Save as ", svg_link, " or ", dot_link, "."])))
-    return View(join(html), _as_text(picture))
+        notes.append(join(["Save as ", svg_link, " or ", dot_link, "."]))
+    figure = tag("div", Markup(svg), css="tc-figure")
+    return View(figure + aside(join(notes, " ")), _as_text(picture))
 
 
 def _as_text(picture: Diagram) -> str:

@@ -91,7 +91,9 @@ def _row(line: Line, width: int, sign: Sign | None) -> View:
     code = f"<s>{highlight_ir_line(op)}</s>" if replaced else highlight_ir_line(op)
     badge = f" <em class=tc-bad>✗\u00a0{remark}</em>" if remark else ""
     style = f"--i:{min(len(margin) + len(indent) + 3, 24)}"
-    if sign:
+    if blamed:
+        style += f";{tint('bad', 0.12)}"
+    elif sign:
         style += f";{tint(sign.tone, 0.2 if Mark.CAST in line.marks else 0.12)}"
     hover = f' title="{escape(_ruling(line))}"' if line.rule else ""
     html = f'<span style="{style}"{hover}><small> {margin}</small>{indent}{code}{badge}\n</span>'

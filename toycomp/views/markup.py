@@ -67,16 +67,17 @@ def tint(tone: Tone, strength: float) -> str:
     return f"background-color:rgba({TONES[tone][1]},{strength})"
 
 
-def panel(title: str, *body: str, tone: Tone = "plain") -> Markup:
-    """A titled box. Plain strings in `body` become paragraphs."""
+def panel(title: str, *body: str, tone: Tone = "plain", quiet: bool = False) -> Markup:
+    """A titled box. Plain strings in `body` become paragraphs. A `quiet` box is grey inside."""
     sign, colour = TONES[tone]
+    fill = tint("plain", 0.05) if quiet else tint(tone, 0.07)
     badge = tag("span", f"{sign} ", css=f"tc-{tone}") if sign else ""
     return tag(
         "div",
         tag("div", badge, tag("b", prose(title)), css="tc-title") if title else "",
         *(part if isinstance(part, Markup) else paragraph(part) for part in body if part),
         css="tc-panel",
-        style=f"border-left:3px solid rgb({colour});padding:8px 12px;{tint(tone, 0.07)}",
+        style=f"border-left:3px solid rgb({colour});padding:8px 12px;{fill}",
     )
 
 

@@ -50,7 +50,7 @@ class GraphPane(Pane):
         super().__init__("graph")
         self.whole = ipywidgets.Checkbox(description="Draw the whole program", indent=False)
         self.whole.observe(lambda _: self.draw(), "value")
-        self.widget = box("tc-column", self.whole, self.screen)
+        self.widget = box("tc-column", self.screen, self.whole)
 
     def draw(self) -> None:
         self.screen.show(graph_view(self.run.casts, self.whole.value, downloads=True).html)
@@ -103,7 +103,8 @@ class StepsPane(Pane):
         self.widget = self.stepper.widget
 
     def draw(self) -> None:
-        self.stepper.show(self.run.steps)
+        # Staying at the same step shows what a switch changes there.
+        self.stepper.show(self.run.steps, self.stepper.slider.value)
 
     def picture(self) -> View:
         return self.stepper.picture()
@@ -128,7 +129,7 @@ class WhyPane(Pane):
         if run.goal_met:
             status = panel("The goal is met", goal, tone="good")
         else:
-            status = panel("The goal", goal, f"Not met yet: {'; '.join(run.misses)}.")
+            status = panel(f"The goal is not met: {'; '.join(run.misses)}", goal)
         self.screen.show(join([self.picture().html if run.findings else "", status]))
         self.answer.show("")
         set_visible(self.find, not run.goal_met)
