@@ -1,6 +1,8 @@
 # Every target first creates .venv, if need be. `make lab PYTHON=python3.13` picks the Python.
 PYTHON ?= python3
 BIN := .venv/bin
+# A file stays in one worker, so that a notebook's cells share a kernel.
+PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # make conformance: fresh cases, new ones on every run unless SEED is given.
 SEED := $(shell date +%s)
@@ -20,7 +22,7 @@ lab: .venv/installed
 	$(BIN)/toycomp lab $(if $(DIR),"$(DIR)") $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(PYTEST) $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
@@ -34,7 +36,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(ONLY)
 
 conformance: fresh-plain fresh-extended
-	$(BIN)/python -m pytest -m conformance $(ARGS)
+	$(PYTEST) -m conformance $(ARGS)
 
 fresh-plain fresh-extended: fresh-%: build/oracle .venv/installed-dev
 	$(BIN)/python -m tests.conformance.record --seed $(SEED) --count $(COUNT) \
