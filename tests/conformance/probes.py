@@ -49,6 +49,7 @@ def probe(
     folding="before",
     rules=(),
     source=(),
+    **config,
 ):
     """`a` is illegal, `c`, `d` and the module are legal, i64 becomes i32 and f64 becomes f32."""
     base = [
@@ -71,6 +72,7 @@ def probe(
                     "build_materializations": build,
                     "allow_pattern_rollback": rollback,
                     "folding": folding,
+                    **config,
                 },
                 "converter": {
                     "identity": True,
@@ -343,4 +345,58 @@ probe(
     [stock("func"), stock("return")],
     lambda r: r["success"] and "tag" not in r["ir"],
     target=[rule("dialect", "func", "signature_legal")],
+)
+
+WRAP = (
+    '%1 = "a.const"() : () -> i64\n"a.wrap"(%1) ({{\n^bb0(%0: {}):\n{}"a.yield"() : () -> ()\n}})'
+    " : (i64) -> ()"
+)
+INLINE = pattern("inline", "a.wrap", action="inline", results="original")
+REMAP = [LOWER_CONST, pattern("yield", "a.yield", "c.yield")]
+probe(
+    "inlined-ops-wait-their-turn",
+    WRAP.format("i64", OP + "\n"),
+    [LOWER_CONST, INLINE],
+    lambda r: tried("const:applied", "inline:applied")(r) and r["diagnostics"][0]["op"] == 3,
+)
+probe(
+    "inlined-argument-is-cast-back",
+    WRAP.format("i64", OLD_USER),
+    [LOWER_CONST, INLINE],
+    leaves("c.const", "cast", "d.use"),
+)
+probe(
+    "remapped-argument-goes",
+    WRAP.format("i64", OLD_USER),
+    [*REMAP, pattern("remap", "a.wrap", "c.wrap", regions="remap")],
+    leaves("c.const", "cast", "c.wrap", "d.use", "c.yield"),
+)
+probe(
+    "same-types-no-remapping",
+    WRAP.format("i64", OLD_USER),
+    [*REMAP, pattern("remap", "a.wrap", "c.wrap", regions="remap", append="i64")],
+    leaves("c.const", "c.wrap", "d.use", "c.yield"),
+)
+STRUCTURED = """
+%c, %i, %0 = "d.const"() : () -> (i1, i8, i64)
+%1 = "scf.if"(%c) ({ "scf.yield"(%0) {yield} : (i64) -> () }, { "scf.yield"(%0) : (i64) -> () })
+    {if} : (i1) -> i64
+%2 = "scf.for"(%i, %i, %i, %0) ({ ^bb0(%j: i8, %x: i64): "scf.yield"(%x) : (i64) -> () })
+    {for} : (i8, i8, i8, i64) -> i64
+%3 = "scf.while"(%0) ({ ^bb0(%x: i64): "scf.condition"(%c, %x) {condition} : (i1, i64) -> () },
+    { ^bb0(%x: i64): "scf.yield"(%x) : (i64) -> () }) {while} : (i64) -> i64
+"""
+probe(
+    "scf-attributes",
+    STRUCTURED,
+    [stock("scf")],
+    lambda r: r["success"] and re.findall(r"{(\w+)}", r["ir"]) == ["if", "for", "condition"],
+    target=[{"on": "stock_scf"}],
+)
+probe(
+    "debug-kind",
+    CONST + OLD_USER,
+    [LOWER_CONST],
+    lambda r: '{__kind__ = "source"}' in r["ir"],
+    attach_debug_materialization_kind=True,
 )

@@ -1,12 +1,12 @@
 """Each surprise in DRIVER.md holds for real MLIR, and for our driver."""
 
 import pytest
-from toycomp.dialects import parse
 
 from tests.conformance.probes import PROBES, leaves, says, stuck
 from tests.conformance.record import oracle
 from tests.conformance.replay import run_case
 from toycomp import ir
+from toycomp.dialects import parse
 
 each_probe = pytest.mark.parametrize(("case", "holds"), PROBES, ids=[c["id"] for c, _ in PROBES])
 
