@@ -17,7 +17,7 @@ def cast_graph(
     traces: Sequence[Trace],
     unconverted: Callable[[Operation], bool] | None = None,
 ) -> CastGraph:
-    """Without `unconverted`, a source cast is blamed on its users, a target cast on its producer."""
+    """Without `unconverted`, blame goes to users of source casts, producers of target casts."""
     kinds: dict[graph.Op, Kind] = {}
     built: list[graph.Op] = []
     for cast in (cast for trace in traces for cast in trace.casts):

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import islice
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from toycomp.conversion import ConversionError
@@ -15,8 +17,11 @@ if TYPE_CHECKING:
     from toycomp.scenarios.run import Run
     from toycomp.scenarios.scenario import Scenario
 
-BLIND_EFFORT = 1500
-"""Bounds the search among two edits, where nothing guides it: runs, times ops, times passes."""
+BLIND_EFFORT = 1200
+"""Bounds the blind search, in ops converted: about a hundred runs of a small program."""
+
+NO_FIX = [("buildMaterializations", False), ("mode", "analysis")]
+"""Casts that go unbuilt are hidden, not mended, and an analysis converts nothing."""
 
 
 @dataclass(frozen=True)
@@ -48,54 +53,51 @@ class Fix:
     __repr__ = __str__
 
 
-def find_fix(run: Run, scenario: Scenario, start: Settings) -> Fix | None:
-    """Tries every single edit; then the mended settings, less each edit that they can spare;
-    then, unless that came down to two edits, pairs of edits for as long as the effort allows.
-    """
-    mended = scenario.settings(scenario.mended, start.program)
-    failed = {start}
+def find_fix(scenario: Scenario, start: Settings) -> Fix | None:
+    """The mended settings show the way, and a blind search then looks for something shorter."""
+    search = _Search(scenario, start)
+    if fix := search.first(search.closer(start, search.mended)):
+        return fix
+    if fix := search.first([search.mended]):
+        # Leave out each edit that the fix can spare.
+        while len(fix.edits) > 2 and (smaller := search.first(search.closer(fix.settings, start))):
+            fix = smaller
+    singles = list(search.neighbours(start))
+    pairs = (pair for single in singles for pair in search.neighbours(single))
+    shorter = singles if fix and len(fix.edits) <= 2 else chain(singles, pairs)
+    return search.first(shorter, BLIND_EFFORT) or fix
 
-    def attempt(settings: Settings) -> Fix | None:
-        if settings in failed:
-            return None
-        try:
-            candidate = scenario.run(settings)
-            if candidate.goal_met:
-                return Fix(start, settings, candidate)
-        except ConversionError:
-            pass  # A pattern that these settings bring in cannot handle this program.
-        failed.add(settings)
+
+class _Search:
+    def __init__(self, scenario: Scenario, start: Settings):
+        self.scenario, self.start = scenario, start
+        self.mended = scenario.settings(scenario.mended, start.program)
+        self.failed = {start}
+
+    def first(self, candidates: Iterable[Settings], effort: float = math.inf) -> Fix | None:
+        for settings in candidates:
+            if effort <= 0:
+                break
+            if settings in self.failed:
+                continue
+            # A pattern that these settings bring in may be unable to handle this program.
+            with suppress(ConversionError):
+                run = self.scenario.run(settings)
+                if run.goal_met:
+                    return Fix(self.start, settings, run)
+                effort -= len(run.stages) * sum(1 for _ in run.module.walk())
+            self.failed.add(settings)
         return None
 
-    def first(candidates: Iterator[Settings]) -> Fix | None:
-        return next(filter(None, map(attempt, candidates)), None)
+    def neighbours(self, settings: Settings) -> Iterator[Settings]:
+        for switch in self.scenario.switches:
+            for value in switch.neighbours(settings[switch.key]):
+                if (switch.key, value) not in NO_FIX:
+                    yield Settings({**settings, switch.key: value}, settings.program)
 
-    def neighbours(settings: Settings, towards: Settings) -> list[Settings]:
-        return sorted(_neighbours(scenario, settings), key=lambda each: _distance(each, towards))
-
-    def shrunk(fix: Fix) -> Fix:
-        size = _distance(fix.settings, start)
-        closer = (each for each in neighbours(fix.settings, start) if _distance(each, start) < size)
-        smaller = first(closer) if size > 2 else None
-        return shrunk(smaller) if smaller else fix
-
-    singles = neighbours(start, mended)
-    if fix := first(iter(singles)):
-        return fix
-    if fix := attempt(mended):
-        fix = shrunk(fix)
-        if len(fix.edits) <= 2:
-            return fix
-    pairs = (pair for one in singles for pair in neighbours(one, mended) if pair not in failed)
-    return first(islice(pairs, BLIND_EFFORT // (run.input.size * len(run.plan) or 1))) or fix
-
-
-def _neighbours(scenario: Scenario, settings: Settings) -> Iterator[Settings]:
-    for switch in scenario.switches:
-        for value in switch.neighbours(settings[switch.key]):
-            # Casts that go unbuilt are hidden, not mended; an analysis converts nothing.
-            if (switch.key, value) not in [("buildMaterializations", False), ("mode", "analysis")]:
-                yield Settings({**settings, switch.key: value}, settings.program)
+    def closer(self, settings: Settings, goal: Settings) -> Iterator[Settings]:
+        distance = _distance(settings, goal)
+        return (each for each in self.neighbours(settings) if _distance(each, goal) < distance)
 
 
 def _distance(one: Settings, other: Settings) -> int:

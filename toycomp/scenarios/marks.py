@@ -61,7 +61,7 @@ def marked_listing(
     starting: dict[int, Operation] = {}
     for op in listing.root.walk():
         # An implied terminator has no line of its own.
-        if not _is_implied(op, listing):
+        if op in listing and not _is_implied(op, listing):
             starting[listing.line_of(op)] = op
     marks = {number: {Mark.CAST} for number, op in starting.items() if op.name == CAST}
     for mark, ops in marked_ops.items():

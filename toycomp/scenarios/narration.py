@@ -81,13 +81,14 @@ def _judged(visit: Visit, depth: int, conversion: Conversion) -> str:
     if visit.ruling is None:
         return "" if depth else f"{op} has been replaced already, so the driver passes over it."
     if visit.ruling.legality is not Legality.LEGAL:
-        whose = "The pattern's output has to be legal, and " if depth else ""
+        whose = "The pattern's output has to be legal, but " if depth else ""
         return f"{whose}{op} is {ruled(visit.ruling)}; the driver looks for a pattern."
     if depth:
         return ""
+    stays = f"{op} is {ruled(visit.ruling)}; so it stays"
     if untried := [each.name for each in patterns_for(visit.op, conversion.patterns)]:
-        return f"{op} is {ruled(visit.ruling)}; so it stays, and {listed(untried)} is never tried on it."
-    return f"{op} is {ruled(visit.ruling)}; so it stays."
+        return f"{stays}, and {listed(untried)} is never tried on it."
+    return f"{stays}."
 
 
 def _rewritten(attempt: Attempt, casts: list[Cast]) -> str:

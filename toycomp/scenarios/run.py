@@ -240,7 +240,7 @@ class Run:
     def _fix(self) -> Fix | None:
         if self.scenario is None or self.settings is None or self.goal_met:
             return None
-        return find_fix(self, self.scenario, self.settings)
+        return find_fix(self.scenario, self.settings)
 
     def as_cpp(self) -> str:
         """The set-up of this run for real MLIR."""

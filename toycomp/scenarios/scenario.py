@@ -84,7 +84,7 @@ class Scenario:
         if isinstance(changes, str):
             if changes not in self.presets:
                 raise ScenarioError(
-                    f"{self.name} has no preset {changes!r}. Its presets are {quoted(self.presets)}."
+                    f"{self.name} has no preset {changes!r}. It has {quoted(self.presets)}."
                 )
             changes = dict(self.presets[changes])
         if program is None:

@@ -10,7 +10,6 @@ from xdsl.ir import Operation
 from xdsl.passes import ModulePass
 
 from toycomp.conversion import (
-    ANY_OP,
     ConversionPattern,
     ConversionResult,
     Diagnostic,
@@ -90,10 +89,10 @@ def _run_stage(module: ModuleOp, step: Conversion | ModulePass) -> Stage:
 
 def patterns_for(op: Operation, patterns: Sequence[ConversionPattern]) -> list[ConversionPattern]:
     """The patterns that are meant for ops of this kind. One for any op is meant for none."""
+    name = op_name(op)
+    return [pattern for pattern in patterns if name in root_names(pattern)]
 
-    def fits(root: type[Operation] | str | OpInterface) -> bool:
-        if isinstance(root, OpInterface):
-            return root is not ANY_OP and root.has(op)
-        return name_of_op(root) == op_name(op)
 
-    return [pattern for pattern in patterns if fits(pattern.root)]
+def root_names(pattern: ConversionPattern) -> list[str]:
+    roots = pattern.root.ops if isinstance(pattern.root, OpInterface) else [pattern.root]
+    return [name_of_op(root) for root in roots]

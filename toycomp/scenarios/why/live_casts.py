@@ -14,10 +14,10 @@ from toycomp.ir import op_name
 from toycomp.report.findings import MAX_MARKS, Finding
 from toycomp.report.graph import CAST
 from toycomp.report.lessons import Lesson
-from toycomp.scenarios.narration import cast_types, name, ruled, spelled
+from toycomp.scenarios.narration import cast_types, name, spelled
 from toycomp.scenarios.why.evidence import Evidence, grouped, marks
 from toycomp.scenarios.why.old_types import why_old_producer, why_old_user
-from toycomp.scenarios.why.unconverted import likeness
+from toycomp.scenarios.why.unconverted import likeness, why_unconverted
 
 
 class Need(NamedTuple):
@@ -85,7 +85,7 @@ def _owner(value: SSAValue) -> Operation | None:
 
 
 def _finding(needs: list[Need], evidence: Evidence) -> Finding:
-    cast, op, inputs, culprit = needs[0]
+    cast, _, inputs, culprit = needs[0]
     old = spelled([cast.original.type])
     if not inputs:
         why, label = _erased(cast, culprit, evidence), "uses a value that is gone"
@@ -138,16 +138,14 @@ def _erased(cast: Cast, user: Operation, evidence: Evidence) -> Finding:
         eraser = evidence.editor(value.op, Edit.ERASED, Edit.REPLACED) or cast.cause
         gone = f"`{eraser.name}` left nothing in the place of the result of {name(value.op)}"
     else:
-        gone = f"a block argument of type {spelled([value.type])} was converted to no value at all"
-    visit = evidence.visits.get(user)
+        dropped = (each for each in evidence.trace.casts if each.original is value)
+        gone = f"`{next(dropped).cause.name}` left nothing in the place of a block argument"
+    made = user.name == CAST or evidence.editor(user, Edit.CREATED, Edit.UPDATED)
+    why = () if made else why_unconverted(user, evidence).seen
     kept = f"{name(user)} still uses it, so the driver made a cast from nothing"
     return Finding(
         "",
-        seen=(
-            gone,
-            kept,
-            *([f"{name(user)} is {ruled(visit.ruling)}"] if visit and visit.ruling else []),
-        ),
+        seen=(gone, kept, *why),
         advice=(f"give the value a replacement, or convert {name(user)} so that it does without",),
         lesson=Lesson.ONE_TO_MANY if isinstance(value, BlockArgument) else Lesson.WRITING_A_PATTERN,
         cause="erased-but-used",
