@@ -4,8 +4,17 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import ipywidgets
+from markupsafe import Markup
 
+from toycomp.views.markup import tag
 from toycomp.views.view import View, scoped, style_rules
+
+# JupyterLab takes plain keys from a focused control: the arrows leave the cell, Enter edits it,
+# and "dd" deletes it. Its shortcuts with a modifier, such as Shift+Enter, still get through.
+_KEEP_PLAIN_KEYS = """this.closest('.tc-live').onkeydown = key => {
+  if (!(key.ctrlKey || key.metaKey || key.altKey || key.shiftKey || key.key == 'Escape'))
+    key.stopPropagation();
+}"""
 
 
 class Screen(ipywidgets.HTML):
@@ -24,7 +33,8 @@ class Live(ipywidgets.VBox):
 
     def __init__(self, children: Iterable[ipywidgets.Widget], picture: Callable[[], View]) -> None:
         css = "".join(style_rules("views.css") + style_rules("widgets.css"))
-        sheet = ipywidgets.HTML(f"<style>{css}</style>", _dom_classes=["tc-hidden"])
+        style = tag("style", Markup(css), onload=_KEEP_PLAIN_KEYS)
+        sheet = ipywidgets.HTML(str(style), _dom_classes=["tc-hidden"])
         super().__init__([sheet, *children], _dom_classes=["tc-live"])
         self.picture = picture
 
