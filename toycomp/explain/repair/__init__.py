@@ -82,7 +82,9 @@ def _readable(runner: Runner, ir: str) -> str:
 
 def _describe(start: Trial, command: Command, filename: str) -> Repair:
     runner = start.runner
-    left_out = f"Not run, since they only print or write: {listed(command.left_out, 8)}."
+    left_out = (
+        f"Left out of the runs, since they may print or write: {listed(command.left_out, 8)}."
+    )
     return Repair(
         target=runner.target,
         cause="healthy" if start.works else None,
@@ -128,7 +130,7 @@ def _give_up(result: Repair, search: Search) -> Repair:
     runner, left = search.runner, search.nearest.last.left
     ending = " before time ran out" if search.out_of_time else ""
     summary = f"No fix found in {runner.tool.runs} runs of {runner.tool.name}{ending}."
-    beyond = sorted({kind.name for kind in left if not kind.lowerings(runner.target)})
+    beyond = sorted(search.nearest.beyond_the_table)
     if beyond and not search.out_of_time:
         summary += f" None of the passes tried lowers {listed(beyond)}: that needs a new pattern."
         return replace(result, cause="missing-pattern", summary=summary)

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from toycomp.explain.repair.pipeline import Pipeline, Step
 from toycomp.report.findings import listed
 
+SAME_WIDTH = "all passes must turn `index` into the same type"
+
 
 @dataclass(frozen=True)
 class Edit:
@@ -49,14 +51,14 @@ def _action(kind: str, old: Step, step: Step, place: str) -> str:
     gained = [option for option in step.options if option not in old.options]
     dropped = [option for option in old.options if option not in step.options]
     if gained:
-        return f"Give {name} {listed(gained)}" + (f" for {listed(dropped)}" if dropped else "")
+        return f"Set {listed(gained)} on {name}" + (f", not {listed(dropped)}" if dropped else "")
     return f"Drop {listed(dropped)} from {name}"
 
 
 def cause_of(edits: list[Edit]) -> str:
     kinds = Counter(edit.kind for edit in edits)
     added = [edit.step.name for edit in edits if edit.step and edit.kind == "add"]
-    if any(edit.kind == "option" and "index-bitwidth=" in edit.sentence for edit in edits):
+    if any(SAME_WIDTH in edit.sentence for edit in edits):
         return "index-bitwidth"
     if added == ["reconcile-unrealized-casts"] and len(edits) == 1:
         return "missing-reconcile"

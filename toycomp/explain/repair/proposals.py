@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from difflib import get_close_matches
 
+from toycomp.explain.repair.edits import SAME_WIDTH
 from toycomp.explain.repair.pipeline import MODULE, Pipeline, Step, key_of
 from toycomp.explain.repair.trials import Kind, Trial
 from toycomp.explain.upstream import Lowering, ranks
@@ -109,9 +110,10 @@ class Proposals:
     def _apply(self, lowering: Lowering, kind: Kind) -> Iterator[Pipeline]:
         """The ways to let `lowering` meet the ops of this kind."""
         birth, op = self.trial.birth(kind), f"`{kind.name}`"
-        creator = f"`{self.steps[birth - 1].name}`" if birth else ""
         job = f"it lowers {op}" + (" on tensors" if kind.on_tensors and "tosa" not in op else "")
-        job += f", which {creator} creates" if creator else ""
+        if birth:
+            verb = "creates" if self.trial.birth(kind.name) == birth else "must see first"
+            job += f", which `{self.steps[birth - 1].name}` {verb}"
         if kind.name == CAST:
             job = "it removes the casts that cancel, once every pass that creates them has run"
         present = [index for index, step in enumerate(self.steps) if step.name == lowering.name]
@@ -128,7 +130,7 @@ class Proposals:
                 yield self._nest(index, self.runner.nest_for(step.name), reason)
             moves = [self._move(index, place, job) for place in self._places(step.name, birth)]
             if index < birth:
-                reason = f"it creates {op}, which `{step.name}` lowers"
+                reason = f"it leaves {op} for `{step.name}` to lower"
                 earlier = self._places(self.steps[birth - 1].name, 0, index)
                 moves += (self._move(birth - 1, place, reason) for place in earlier)
             yield from sorted(moves, key=_disorder)
@@ -200,7 +202,7 @@ class Proposals:
             for index in odd:
                 step = steps[index].without(WIDTH)
                 step = step if width == "64" else step.setting(f"{WIDTH}={width}")
-                reason = f"all passes must turn `index` into the same type, here `i{width}`"
+                reason = f"{SAME_WIDTH}, here `i{width}`"
                 steps[index] = step.edited("option", reason)
             options.append((len(odd), width == "64", self.pipeline.with_steps(steps)))
         return [option[2] for option in sorted(options, key=lambda option: option[:2])]

@@ -35,7 +35,7 @@ def story_of(trial: Trial) -> tuple[Stage, ...]:
     history, steps = trial.history, trial.pipeline.steps
     born: dict[int, set[str]] = {}
     for kind in () if trial.failed else trial.last.left:
-        born.setdefault(trial.birth(kind), set()).add(kind.name)
+        born.setdefault(trial.birth(kind.name), set()).add(kind.name)
 
     def left(at: int, verb: str) -> str:
         names = sorted(born.get(at, set()) - {CAST})

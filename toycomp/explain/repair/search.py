@@ -2,7 +2,6 @@
 
 import heapq
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from itertools import count
 
 from toycomp.explain.repair.edits import edits_between, undoings
@@ -13,10 +12,11 @@ from toycomp.explain.repair.trials import Trial
 from toycomp.explain.upstream import covered_by
 from toycomp.report.findings import counted
 
-MAX_RUNS = 800
+PATIENCE = 300
+"""The search ends after this many runs of mlir-opt that get no nearer."""
 SMALL = 2
 """A fix with more edits than this is kept while the search looks a little further."""
-EXTRA_RUNS = 100
+EXTRA_RUNS = 80
 
 
 class Search:
@@ -26,11 +26,12 @@ class Search:
         self.nearest = start
         self.out_of_time = False
         self._seen = {start.pipeline}
-        self._limit = self.runner.tool.runs + MAX_RUNS
+        self._limit = self.runner.tool.runs + PATIENCE
 
     def run(self) -> None:
         try:
-            for self.fix in self._fixes():
+            for trial in self._fixes():
+                self.fix = trial
                 self._shrink()
                 if self._size(self.fix.pipeline) <= SMALL:
                     break
@@ -44,34 +45,49 @@ class Search:
     def _fixes(self) -> Iterator[Trial]:
         """Working pipelines, each with fewer edits than the last.
 
-        An edit that gets no nearer, and the turn to unlikely edits, each count as a detour. The
-        queue takes the fewest detours first, and among those the trial that is nearest.
+        An edit that gets no nearer is a detour, and so is turning to unlikely edits while a nearer
+        trial is known. The queue takes the fewest detours first, then the nearest trial.
         """
+        queue: list[tuple[int, object, int, int, Trial, bool]] = []
         ticket = count()
-        queue = [(0, self.start.distance, 0, next(ticket), self.start, Proposals.likely)]
-        while queue:
-            detours, distance, size, _, parent, propose = heapq.heappop(queue)
+
+        def push(trial: Trial, detours: int, widely: bool) -> None:
+            # Among trials that leave the same kinds of op, the table's first choice goes first.
+            size = self._size(trial.pipeline)
+            heapq.heappush(queue, (detours, trial.distance[:-1], size, next(ticket), trial, widely))
+
+        push(self.start, 0, widely=False)
+        while queue and self.runner.tool.runs < self._limit:
+            detours, _, size, _, parent, widely = heapq.heappop(queue)
             if self.fix and size + 1 >= self._size(self.fix.pipeline):
                 continue
-            if propose is Proposals.likely:
-                entry = (detours + 1, distance, size, next(ticket), parent, Proposals.unlikely)
-                heapq.heappush(queue, entry)
-            for pipeline in propose(Proposals(parent)):
-                if self.runner.tool.runs >= self._limit:
-                    return
-                size = self._size(pipeline)
-                if pipeline in self._seen or (self.fix and size >= self._size(self.fix.pipeline)):
-                    continue
-                trial = self._attempt(pipeline)
+            proposals = Proposals(parent)
+            progressed = False
+            for trial in self._trials(proposals.unlikely() if widely else proposals.likely()):
                 if trial.works:
                     yield trial
                     continue
-                self.nearest = min(self.nearest, trial, key=lambda each: each.distance)
-                cost = detours + (not _is_nearer(trial, parent))
-                entry = (cost, trial.distance, size, next(ticket), trial, Proposals.likely)
-                heapq.heappush(queue, entry)
+                nearer = _is_nearer(trial, parent)
+                progressed |= nearer
+                push(trial, detours + (not nearer), widely=False)
                 if parent.output.trouble == "hangs" and trial.output.trouble != "hangs":
                     break
+            dead_end = not progressed and parent.distance[:-1] <= self.nearest.distance[:-1]
+            if not widely:
+                push(parent, detours + (not dead_end), widely=True)
+            elif dead_end and parent.beyond_the_table:
+                return
+
+    def _trials(self, pipelines: Iterator[Pipeline]) -> Iterator[Trial]:
+        for pipeline in pipelines:
+            if self.runner.tool.runs >= self._limit:
+                return
+            too_big = self.fix and self._size(pipeline) >= self._size(self.fix.pipeline)
+            if pipeline not in self._seen and not too_big:
+                trial = self._attempt(pipeline)
+                if not self.fix and trial.distance < self.nearest.distance:
+                    self.nearest, self._limit = trial, self.runner.tool.runs + PATIENCE
+                yield trial
 
     def _attempt(self, pipeline: Pipeline) -> Trial:
         self._seen.add(pipeline)
@@ -97,11 +113,10 @@ class Search:
             names = ", ".join(f"`{steps[index].name}`" for index in parts)
             step = Step(CATCH_ALL).edited("add", f"it does the work of {names} in one go")
             merged = fix.pipeline.with_step(parts[-1], step).steps
-            yield replace(fix.pipeline, steps=tuple(s for s in merged if s.name not in covered))
+            yield fix.pipeline.with_steps([step for step in merged if step.name not in covered])
 
 
 def _is_nearer(trial: Trial, parent: Trial) -> bool:
     # The table cannot tell which of two dialects that it has never seen is the lower one.
-    gone = parent.last.left.keys() - trial.last.left.keys()
-    unknown = any(not kind.lowerings(trial.runner.target) for kind in gone)
+    unknown = bool(parent.beyond_the_table - trial.beyond_the_table)
     return trial.distance < parent.distance or (unknown and not trial.failed)

@@ -59,7 +59,7 @@ class Tool:
     def __init__(self, path: str, scratch: Path, seconds: float, plugins: Sequence[str] = ()):
         self.path, self.name, self.scratch = path, Path(path).name, scratch
         self.deadline = time.monotonic() + seconds
-        self.patience = seconds / 2
+        self.patience = seconds / 4
         """The seconds after which one run counts as hung."""
         self.runs = 0
         listing = self.run([*plugins, "--help-hidden"], "")

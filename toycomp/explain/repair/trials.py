@@ -104,6 +104,11 @@ class Trial:
     def works(self) -> bool:
         return not (self.failed or self.last.left or self.lost)
 
+    @property
+    def beyond_the_table(self) -> set[str]:
+        """The ops left that no upstream pass is known to lower."""
+        return {kind.name for kind in self.last.left if not kind.lowerings(self.runner.target)}
+
     @cached_property
     def distance(self) -> tuple[int, list[int], int, int]:
         """Less is nearer to working. One high op outweighs any number of lower ones."""
@@ -111,9 +116,9 @@ class Trial:
         unrun = len(self.pipeline.steps) + 2 - len(self.history) if self.failed else 0
         return len(self.lost), heights, unrun, sum(self.last.left.values())
 
-    def birth(self, kind: Kind) -> int:
-        """The first place in the pipeline after which no pass creates more of `kind`."""
-        counts = [snapshot.kinds[kind] for snapshot in self.history]
+    def birth(self, ops: Kind | str) -> int:
+        """The first place after which no pass creates more ops of this kind, or of this name."""
+        counts = [s.ops[ops] if isinstance(ops, str) else s.kinds[ops] for s in self.history]
         return max((at for at in range(1, len(counts)) if counts[at] > counts[at - 1]), default=0)
 
 
