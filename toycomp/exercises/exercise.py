@@ -1,0 +1,78 @@
+"""An exercise: the learner's code is run on several programs, and judged by what it does."""
+
+import traceback
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from textwrap import dedent
+from typing import Any
+
+import xdsl
+
+import toycomp
+from toycomp.exercises.feedback import Feedback, Result
+from toycomp.scenarios import Run
+from toycomp.views.highlight import code
+from toycomp.views.markup import panel
+from toycomp.views.view import View
+
+Judge = Callable[[Run], Iterable[str]]
+"""Names each thing that is wrong with a run, in a clause such as "it leaves 2 casts"."""
+
+_LIBRARIES = tuple(str(Path(package.__file__ or "").parent) for package in (toycomp, xdsl))
+
+
+def meets_goal(run: Run) -> Iterable[str]:
+    """It succeeds, leaves no cast and nothing that its goal rejects, and prints the same."""
+    return run.misses
+
+
+@dataclass(frozen=True)
+class Case:
+    title: str
+    program: str
+    judge: Judge = meets_goal
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Exercise:
+    title: str
+    cases: Sequence[Case]
+    run: Callable[..., Run]
+    """Takes a case's program, then whatever the learner passed to `check`."""
+    hints: Sequence[str]
+    """From where to look, to which idea applies."""
+    solved: str
+    """Code that can take the place of the starter."""
+    why: str
+    """Why that code works."""
+    panes: Sequence[str] = ("verdict", "ir")
+    """What to show of the first program that goes wrong."""
+
+    def check(self, *answer: Any) -> Feedback:
+        results = [self._try(case, answer) for case in self.cases]
+        return Feedback(self.title, results, self.hints, self.panes)
+
+    def solution(self) -> View:
+        source = dedent(self.solved).strip("\n")
+        html = panel(f"A solution: {self.title}", code(source, "python"), self.why, tone="note")
+        return View(html, f"{source}\n\n{self.why}")
+
+    def __repr__(self) -> str:
+        return f"Exercise: {self.title}. Call .check(...) with your answer, or .solution()."
+
+    def _try(self, case: Case, answer: Sequence[Any]) -> Result:
+        # Unfinished work may raise anything, and must not halt the notebook.
+        try:
+            run = self.run(dedent(case.program).strip("\n"), *answer)
+            return Result(case.title, tuple(case.judge(run)), run)
+        except Exception as error:
+            return Result(case.title, ("your code raises an error",), error=_report(error))
+
+
+def _report(error: Exception) -> str:
+    """The error, under the last line of the learner's own code that led to it."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if frame.line and not frame.filename.startswith(_LIBRARIES)]
+    lines = [f"in {frame.name}, line {frame.lineno}:\n    {frame.line}" for frame in own[-1:]]
+    return "\n".join([*lines, f"{type(error).__name__}: {error}"])
