@@ -15,7 +15,14 @@ from toycomp import ir
 
 Definition = type[Operation] | type[Attribute]
 
-_OURS = {"index": "Index", "shape": "Shape", "spirv": "SPIRV", "tosa": "Tosa", "toy": "Toy"}
+_OURS = {
+    "index": "Index",
+    "memref": "MemRef",
+    "shape": "Shape",
+    "spirv": "SPIRV",
+    "tosa": "Tosa",
+    "toy": "Toy",
+}
 
 
 def parse(text: str, filename: str = "in.mlir", ops: Iterable[Definition] = ()) -> ModuleOp:

@@ -69,6 +69,31 @@ def _get_global(op: Any, symbols: Symbols) -> None:
     _expect(op, "yields", op.results, f"{op.name_} holds", [stored])
 
 
+def _for(op: Any, _: Symbols) -> None:
+    _expect(op, "yields", op.results, "it carries", op.iter_args.types)
+
+
+def _if(op: Any, _: Symbols) -> None:
+    if op.results and op.false_region.first_block is None:
+        raise IRError.at(op, "must have an else block if it has results")
+    for block in (block for region in op.regions for block in region.blocks):
+        _expect(block.last_op, "passes", block.last_op.operands, "scf.if gives", op.result_types)
+
+
+def _while(op: Any, _: Symbols) -> None:
+    before, after = op.before_region.block, op.after_region.block
+    if (before.last_op.name, after.last_op.name) != ("scf.condition", "scf.yield"):
+        raise IRError.at(op, "must end its regions with scf.condition and scf.yield")
+    _edge(op, op.operands, before)
+    _edge(after.last_op, after.last_op.operands, before)
+    _edge(before.last_op, before.last_op.operands[1:], after)
+    _expect(op, "yields", op.results, "its body takes", after.arg_types)
+
+
+def _same_operands(op: Operation, _: Symbols) -> None:
+    _expect(op, "has a left side of", op.operands[:1], "a right side of", op.operand_types[1:])
+
+
 def _llvm_results(signature: Any) -> list[Attribute]:
     return [] if signature.output.name == "llvm.void" else [signature.output]
 
@@ -132,6 +157,8 @@ def _llvm_member(op: Any, _: Symbols) -> None:
 
 
 OP_RULES: dict[str, Callable[[Any, Symbols], None]] = {
+    "arith.cmpf": _same_operands,
+    "arith.cmpi": _same_operands,
     "cf.br": _branch,
     "cf.cond_br": _conditional_branch,
     "cf.switch": _switch,
@@ -151,6 +178,9 @@ OP_RULES: dict[str, Callable[[Any, Symbols], None]] = {
     "llvm.return": _llvm_return,
     "llvm.store": _llvm_op,
     "memref.get_global": _get_global,
+    "scf.for": _for,
+    "scf.if": _if,
+    "scf.while": _while,
     "spirv.Branch": _branch,
     "spirv.BranchConditional": _conditional_branch,
 }

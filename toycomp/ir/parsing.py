@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -10,7 +9,6 @@ from typing import Self
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import (
-    AnyFloat,
     FileLineColLoc,
     IntAttr,
     LocationAttr,
@@ -19,21 +17,22 @@ from xdsl.dialects.builtin import (
     UnknownLoc,
     UnregisteredOp,
 )
-from xdsl.ir import AttributeInvT, BlockArgument, Operation, Region, SSAValue
-from xdsl.parser import AttrParser, Parser, UnresolvedOperand
+from xdsl.ir import AttributeInvT, BlockArgument, Operation, Region, SSAValue, TypeAttribute
+from xdsl.parser import Parser, UnresolvedOperand
 from xdsl.utils.exceptions import ParseError
 from xdsl.utils.lexer import Span
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
+from toycomp.ir.constants import ConstantParser
 from toycomp.ir.errors import IRError, Position
 
 MAX_NESTING = 64
 """How deep each kind of bracket may nest. xDSL parses, prints and clones by recursion."""
 
-MAX_ELEMENTS = 10_000_000
-"""How many elements a file's constants may hold. xDSL stores a splat element by element."""
-
 _BRACKET = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|//.*|->|[<>]=|([(\[{<])|([)\]}>])')
+# A type with parameters, nested up to three deep. It has no `->`, string or comment in it.
+_TEXT = r'[^<>"/-]'
+_LONG_TYPE = re.compile(rf"[!\w.]+<(?:{_TEXT}|<(?:{_TEXT}|<{_TEXT}*+>)*+>)*+>")
 _OPENER = {")": "(", "]": "[", "}": "{", ">": "<"}
 
 
@@ -68,21 +67,7 @@ class _Scope(dict[str, tuple[SSAValue, ...]]):
             self.popitem()
 
 
-class _FloatAwareElement(AttrParser._TensorLiteralElement):
-    """In `dense<0x7FF0000000000000>` the digits are a float's bits; xDSL takes their value."""
-
-    def to_type(self, parser, type):
-        if isinstance(type, AnyFloat) and self.span.text.startswith("0x"):
-            bits = self.to_int(parser)
-            if bits.bit_length() > type.bitwidth:
-                parser.raise_error("hexadecimal float constant out of range for type", self.span)
-            return type.unpack(bits.to_bytes(type.compile_time_size, "little"), 1)[0]
-        return super().to_type(parser, type)
-
-
-class _LocatingParser(Parser):
-    _TensorLiteralElement = _FloatAwareElement  # pyright: ignore[reportAssignmentType]
-
+class _LocatingParser(ConstantParser):
     def __init__(self, context: Context, filename: str):
         super().__init__(context, "", filename)
         self.filename = StringAttr(filename)
@@ -90,7 +75,7 @@ class _LocatingParser(Parser):
         self.last_op_start = 0
         self.open_ops: list[int] = []
         self.early_uses: dict[str, Span] = {}
-        self.elements = 0
+        self.types: dict[str, TypeAttribute | None] = {}
         self.scope = _Scope()
 
     def parse_text(self, text: str) -> ModuleOp:
@@ -191,11 +176,13 @@ class _LocatingParser(Parser):
             self._consume_token()
         return UnknownLoc()
 
-    def _parse_dense_literal_type(self):
-        start = self.pos
-        type = super()._parse_dense_literal_type()
-        self.elements += math.prod(type.get_shape())
-        if self.elements > MAX_ELEMENTS:
-            limit = f"constants hold more than {MAX_ELEMENTS:,} elements, which is the limit"
-            self.raise_error(limit, start)
-        return type
+    def parse_optional_type(self) -> TypeAttribute | None:
+        """Most of a program's text is the same few types, so each spelling is parsed once."""
+        match = _LONG_TYPE.match(self.lexer.input.content, self.pos)
+        if match is None:
+            return super().parse_optional_type()
+        if self.types.get(match[0]) is None:
+            self.types[match[0]] = super().parse_optional_type()
+        else:
+            self._resume_from(match.end())
+        return self.types[match[0]]

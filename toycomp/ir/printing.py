@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from io import StringIO
 from typing import IO
 
 from xdsl.dialects.builtin import DenseIntOrFPElementsAttr
@@ -23,13 +24,22 @@ class ExactPrinter(Printer):
     def print_attribute(self, attribute: Attribute) -> None:
         if isinstance(attribute, TypeAttribute):
             self.print_string(self.spell(attribute))
-        elif isinstance(attribute, DenseIntOrFPElementsAttr) and _is_false_splat(attribute):
-            self.print_string(f'dense<"0x{attribute.data.data.hex().upper()}"> : {attribute.type}')
+        elif isinstance(attribute, DenseIntOrFPElementsAttr):
+            self.print_string(f"{dense_text(attribute)} : {self.spell(attribute.type)}")
         else:
             super().print_attribute(attribute)
 
+    def print_string(self, text: str, *, indent: int | None = None) -> None:
+        if "\n" in text:
+            super().print_string(text, indent=indent)
+        else:  # The usual case, without xDSL's four calls.
+            self.stream.write(text)
 
-def _is_false_splat(dense: DenseIntOrFPElementsAttr) -> bool:
-    """xDSL prints `[0.0, -0.0]` as `dense<0.0>`, because the two compare equal."""
+
+def dense_text(dense: DenseIntOrFPElementsAttr) -> str:
+    """`dense<...>`. xDSL would print `[0.0, -0.0]` as a splat, because the two compare equal."""
     data, count = dense.data.data, len(dense)
-    return count > 1 and data != data[: len(data) // count] * count and dense.is_splat()
+    if count > 1 and data != data[: len(data) // count] * count and dense.is_splat():
+        return f'dense<"0x{data.hex().upper()}">'
+    dense.print_without_type(Printer(text := StringIO()))
+    return text.getvalue()

@@ -15,12 +15,14 @@ from xdsl.dialects.builtin import (
     MemRefType,
     NoneAttr,
     StridedLayoutAttr,
+    StringAttr,
     TensorType,
     i8,
 )
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from toycomp.conversion import Adaptor, ConversionPatternRewriter
+from toycomp.dialects.memref import GlobalOp
 from toycomp.lowerings.descriptor import (
     ALIGNED,
     ALLOCATED,
@@ -177,10 +179,10 @@ class GetGlobalLowering(_NewBuffer):
 
 
 class GlobalLowering(_MemRefPattern):
-    root = memref.GlobalOp
+    root = GlobalOp
 
     def match_and_rewrite(
-        self, op: memref.GlobalOp, adaptor: Adaptor, rewriter: ConversionPatternRewriter
+        self, op: GlobalOp, adaptor: Adaptor, rewriter: ConversionPatternRewriter
     ):
         dense, element = op.initial_value, op.type.element_type
         if not isinstance(dense, DenseIntOrFPElementsAttr) or not llvm.is_compatible_type(element):
@@ -189,7 +191,7 @@ class GlobalLowering(_MemRefPattern):
         storage = llvm.GlobalOp(
             llvm.LLVMArrayType(count, element),
             op.sym_name,
-            "private" if op.sym_visibility.data == "private" else "external",
+            "private" if op.sym_visibility == StringAttr("private") else "external",
             constant=op.constant is not None,
             value=DenseIntOrFPElementsAttr(TensorType(element, [count]), dense.data),
             alignment=op.alignment.value.data if op.alignment else None,

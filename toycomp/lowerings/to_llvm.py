@@ -9,6 +9,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from xdsl.builder import Builder
 from xdsl.dialects import llvm
@@ -146,6 +147,7 @@ def integer(builder: Inserter, number: int, type: IntegerType) -> SSAValue:
     return builder.insert(llvm.ConstantOp(_integer_attribute(number, type), type)).result
 
 
+@lru_cache(maxsize=256)
 def _integer_attribute(number: int, type: IntegerType) -> IntegerAttr:
     return IntegerAttr(number, type, truncate_bits=True)
 

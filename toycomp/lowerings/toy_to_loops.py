@@ -12,7 +12,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from xdsl.dialects import arith, memref
-from xdsl.dialects.builtin import StringAttr, UnitAttr
 from xdsl.ir import SSAValue
 
 from toycomp.conversion import (
@@ -23,6 +22,7 @@ from toycomp.conversion import (
     TypeConverter,
 )
 from toycomp.dialects import toy
+from toycomp.dialects.memref import GlobalOp
 from toycomp.dialects.tensors import row_major_strides
 from toycomp.lowerings.conversion_pass import Conversion, ConversionPass
 from toycomp.lowerings.converters import bufferizing_converter, tensor_to_memref
@@ -45,7 +45,7 @@ class ConstantLowering(ConversionPattern):
         type = tensor_to_memref(op.result.type)
         assert type is not None
         name = self.symbols.unused_name(op, "constant")
-        storage = memref.GlobalOp.get(StringAttr(name), type, op.value, constant=UnitAttr())
+        storage = GlobalOp.private_constant(name, type, op.value)
         self.symbols.define(rewriter, op, name, lambda: storage)
         rewriter.replace_op_with_new_op(op, memref.GetGlobalOp(name, type))
 

@@ -26,3 +26,6 @@ func.func @f(%m: memref<2x3xi32>, %i: index) {
   }
   spirv.Return
 }
+memref.global "private" constant @table : memref<2xf64> = dense<[1.0, 2.0]> {alignment = 64 : i64}
+memref.global @scratch : memref<2xi32> = uninitialized
+memref.global "private" @elsewhere : memref<f32>
