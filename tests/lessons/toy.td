@@ -2,12 +2,12 @@
 
 include "mlir/IR/OpBase.td"
 
-def Toy : Dialect {
+def Toy_Dialect : Dialect {
   let name = "toy";
   let cppNamespace = "::toy";
 }
 
-class ToyOp<string name, dag operands, dag outputs = (outs F64Tensor)> : Op<Toy, name> {
+class ToyOp<string name, dag operands, dag outputs = (outs F64Tensor)> : Op<Toy_Dialect, name> {
   let arguments = operands;
   let results = outputs;
 }
