@@ -22,6 +22,11 @@ def keep_type(type: Attribute) -> Attribute:
     return type
 
 
+def has_legal_signature(converter: TypeConverter, op: Any) -> bool:
+    """Legal once the types of its signature are."""
+    return converter.is_signature_legal(op.function_type)
+
+
 @dataclass
 class Setup:
     """What the switches fill in, afresh for each run."""

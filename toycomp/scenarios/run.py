@@ -24,6 +24,7 @@ from toycomp.scenarios.fix import Fix, find_fix
 from toycomp.scenarios.goal import Goal
 from toycomp.scenarios.marks import Mark, MarkedListing, legalities, marked_listing, unchanged
 from toycomp.scenarios.narration import names
+from toycomp.scenarios.own_fix import find_own_fix
 from toycomp.scenarios.program import Functions, Input, parsed
 from toycomp.scenarios.stages import MODES, Conversion, Plan, run_stages
 from toycomp.scenarios.steps import ConversionSteps, PipelineSteps, Steps
@@ -89,8 +90,6 @@ class Run:
     @cached_property
     def fault(self) -> IRError | None:
         """Why the IR afterwards does not verify, if it does not."""
-        if self.is_pipeline and self.success:
-            return None  # It was verified after each pass.
         try:
             verify(self.module)
         except IRError as error:
@@ -232,15 +231,16 @@ class Run:
     def fix(self) -> Fix | None:
         """The smallest change of switches that meets the goal.
 
-        None if the goal is met already, if nothing was found, or if there are no switches.
+        For a run from `record`, the switches are its target's rules. None if there is nothing to
+        mend, or if nothing was found.
         """
         return self._fix
 
     @cached_property
     def _fix(self) -> Fix | None:
-        if self.scenario is None or self.settings is None or self.goal_met:
-            return None
-        return find_fix(self.scenario, self.settings)
+        if self.scenario and self.settings:
+            return None if self.goal_met else find_fix(self.scenario, self.settings)
+        return self.conversion and find_own_fix(self, self.conversion)
 
     def as_cpp(self) -> str:
         """The set-up of this run for real MLIR."""

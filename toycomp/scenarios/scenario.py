@@ -87,6 +87,8 @@ class Scenario:
                     f"{self.name} has no preset {changes!r}. It has {quoted(self.presets)}."
                 )
             changes = dict(self.presets[changes])
+        if not isinstance(changes, Mapping | None):
+            raise ScenarioError(f"Changes are a dict from switch to value, not {changes!r}.")
         if program is None:
             program = (changes if isinstance(changes, Settings) else base).program
         values = {key: self.switch(key).checked(value) for key, value in (changes or {}).items()}

@@ -70,7 +70,9 @@ class ConversionSteps(Steps):
         trace = self._again(lambda moment, subject: moments.append((moment, subject)))
         self._beats = list(narrate(moments, trace, conversion))
         middle = (beat.sentence for beat in self._beats)
-        self.sentences = ("The input, before the driver starts.", *middle, run.summary)
+        errors = [f"MLIR reports: {each.message}." for each in run.diagnostics]
+        end = " ".join([run.summary, *errors])
+        self.sentences = ("The input, before the driver starts.", *middle, end)
 
     def _again(self, listener: Callable[[Moment, Any], object]) -> Trace:
         config = replace(self._conversion.config, listener=listener)

@@ -17,10 +17,10 @@ from toycomp.conversion import (
     ConversionPatternRewriter,
     FunctionSignatureConversion,
     ReturnConversion,
-    TypeConverter,
 )
 from toycomp.dialects import shape
 from toycomp.scenarios import Goal, Scenario, legality, pattern, type_rule
+from toycomp.scenarios.controls import has_legal_signature
 
 PROGRAM = """
 builtin.module {
@@ -53,11 +53,6 @@ class ShapeLowering(ConversionPattern):
 def tensor_to_i32(type: Attribute) -> Attribute | None:
     """Every tensor becomes an `i32`."""
     return i32 if isinstance(type, TensorType) else None
-
-
-def has_legal_signature(converter: TypeConverter, op: Any) -> bool:
-    """Legal once the types of its signature are."""
-    return converter.is_signature_legal(op.function_type)
 
 
 scenario = Scenario(

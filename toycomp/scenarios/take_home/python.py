@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import json
+import sys
 from collections.abc import Iterator
 from functools import partial
 from importlib import import_module
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from toycomp import conversion as api
 from toycomp.conversion import ConversionPattern, TypeConverter
 from toycomp.conversion.target import Rule
+from toycomp.scenarios.controls import keep_type
 from toycomp.scenarios.stages import Conversion
 from toycomp.scenarios.take_home.parts import (
     changed_fields,
@@ -46,11 +48,21 @@ def as_python(run: Run) -> str:
         body.append(f"run = {record}({program}, passes, {goal})")
     if writer.has_gaps:
         body.insert(0, "# PLACEHOLDER: each `...` stands for code that has no name to call it by.")
-    imports = [
-        f"from {module} import {', '.join(sorted(names))}"
-        for module, names in sorted(writer.imports.items())
-    ]
+    imports = [_import(module, sorted(names)) for module, names in sorted(writer.imports.items())]
     return "\n".join([*imports, "", *body, ""])
+
+
+def _is_found_by_name(value: Any) -> bool:
+    name = getattr(value, "__qualname__", "")
+    home = getattr(value, "__module__", "")
+    in_notebook = home == "__main__" and name.isidentifier()
+    return in_notebook or getattr(sys.modules.get(home), name, None) is value
+
+
+def _import(module: str, names: list[str]) -> str:
+    line = f"from {module} import {', '.join(names)}"
+    one_each = "".join(f"    {name},\n" for name in names)
+    return line if len(line) <= 88 else f"from {module} import (\n{one_each})"
 
 
 class _Writer:
@@ -125,6 +137,8 @@ class _Writer:
                 return repr(value)
             case list() | tuple():
                 return f"[{', '.join(map(self.code, value))}]"
+            case _ if value is keep_type:
+                return "lambda type: type"
             case _ if value is api.ANY_OP:
                 return self.imported("toycomp.conversion", "ANY_OP")
             case TypeConverter() if value in self.converters:
@@ -134,7 +148,7 @@ class _Writer:
                 return f"{self.imported('functools', 'partial')}({arguments})"
             case _ if inspect.ismethod(value) and isinstance(value.__self__, TypeConverter):
                 return f"{self.code(value.__self__)}.{value.__name__}"
-            case _ if getattr(value, "__qualname__", "").isidentifier():
+            case _ if _is_found_by_name(value):
                 return self.imported(value.__module__, value.__name__)
             case _:
                 source = lambda_source(value)

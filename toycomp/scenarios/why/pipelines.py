@@ -12,7 +12,7 @@ from toycomp.conversion.trace import Edit
 from toycomp.explain.upstream import passes_for
 from toycomp.ir import op_name
 from toycomp.lowerings import PASSES, ConversionPass
-from toycomp.report.cast_findings import blameless, cast_findings, kept_alive
+from toycomp.report.cast_findings import blameless, kept_alive
 from toycomp.report.casts import BRIDGES
 from toycomp.report.findings import Finding, listed
 from toycomp.report.lessons import Lesson
@@ -37,13 +37,16 @@ def pipeline_findings(run: Run) -> list[Finding]:
             replace(finding, headline=f"in `{last.name}`, {finding.headline}")
             for finding in failure(history.evidence[last.name])
         ]
+    if run.fault:
+        return [rejected(run.listing, run.fault, "the pipeline succeeded, but its IR is invalid")]
     blamed = set(run.casts.blamed)
     # A bridge goes with the op that it serves.
-    ops = [op for op in run.leftovers if op.name not in BRIDGES] or run.leftovers
+    left = run.leftovers or [op for op, twin in run.def_use[1].items() if twin in blamed]
+    ops = [op for op in left if op.name not in BRIDGES] or left
     ops = sorted(ops, key=lambda op: run.def_use[1][op] not in blamed)
     groups = grouped(ops, lambda op: (history.lowerer(op) or op_name(op), history.came_late(op)))
     findings = [_left_behind(group, history) for group in groups]
-    findings += blameless(run.casts) if findings else cast_findings(run.casts)
+    findings += blameless(run.casts)
     return [
         each.extended(seen=_differing_options(run)) if each.cause == "index-bitwidth" else each
         for each in findings
@@ -58,7 +61,7 @@ class _History:
         self.order = [stage.name for stage in run.stages]
         self.evidence = {s.name: Evidence(run, s, run.listing) for s in run.stages if s.conversion}
         self._patterns = {name: each.conversion.patterns for name, each in self.evidence.items()}
-        for spare in _every_pass(run) if run.leftovers else ():
+        for spare in _every_pass(run) if run.leftovers or run.casts.blamed else ():
             if spare.name not in self._patterns and isinstance(spare, ConversionPass):
                 self._patterns[spare.name] = spare.conversion().patterns
         self._lowerers: dict[str, str | None] = {}
