@@ -63,6 +63,9 @@ def test_an_error_shows_its_line_with_a_caret():
     [
         ("\n  toy.neg", 2, 3, "custom op 'toy.neg' is unknown"),
         ("}", 1, 1, "expected an operation"),
+        ('"toy.print(%0) : (tensor<2x3xf64>) -> () and so on for a long way', 1, 1, "not closed"),
+        (r'"a.b"() {path = "a long way to an unknown escape \q"}', 1, 17, "unknown escape"),
+        ("func.func @f() {\n  return", 2, 9, "expected an operation, a block label or '}'"),
         ("\x01", 1, 1, "Unexpected character"),
         ("%0 = arith.constant 300 : i8", 1, 6, "300"),
         ("%0 = toy.constant 1.0", 1, 6, "expected a dense"),

@@ -126,6 +126,12 @@ llvm.func @f(%d: !llvm.struct<(ptr, i64)>, %n: i32) {
   llvm.return
 }
 // -----
+// an extension that extends nothing
+llvm.func @f(%n: i64) {
+  %0 = "llvm.sext"(%n) : (i64) -> i64 // error: cannot go from 'i64' to 'i64'
+  llvm.return
+}
+// -----
 // a global that is not there
 func.func @f() {
   %0 = memref.get_global @g : memref<f64> // error: does not reference a memref.global

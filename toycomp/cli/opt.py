@@ -50,7 +50,7 @@ class Opt(xDSLOptMain):
         arg_parser.add_argument(
             "--no-build-materializations",
             action="store_true",
-            help="Turn buildMaterializations off: every cast stays in the IR, and none is an error.",
+            help="Turn buildMaterializations off: casts stay in the IR, and none is an error.",
         )
 
     def setup_pipeline(self) -> None:

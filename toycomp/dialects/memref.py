@@ -1,4 +1,4 @@
-"""xDSL's memref dialect, with a `memref.global` that has MLIR's custom syntax."""
+"""xDSL's memref dialect, with MLIR's custom syntax for the ops that our passes print."""
 
 from __future__ import annotations
 
@@ -12,12 +12,21 @@ from xdsl.dialects.builtin import (
     StringAttr,
     TensorType,
     UnitAttr,
+    UnrankedMemRefType,
 )
-from xdsl.ir import Attribute, Dialect
-from xdsl.irdl import IRDLOperation, irdl_op_definition, opt_prop_def, prop_def, traits_def
+from xdsl.ir import Attribute, Dialect, SSAValue
+from xdsl.irdl import (
+    IRDLOperation,
+    irdl_op_definition,
+    operand_def,
+    opt_prop_def,
+    prop_def,
+    result_def,
+    traits_def,
+)
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.traits import SymbolOpInterface
+from xdsl.traits import NoMemoryEffect, SymbolOpInterface
 from xdsl.utils.exceptions import VerifyException
 
 from toycomp.ir.printing import dense_text
@@ -85,8 +94,24 @@ class GlobalOp(IRDLOperation):
         printer.print_op_attributes(self.attributes | alignment)
 
 
+@irdl_op_definition
+class CastOp(IRDLOperation):
+    """`%1 = memref.cast %0 : memref<2xf64> to memref<?xf64>`"""
+
+    name = "memref.cast"
+    source = operand_def(MemRefType | UnrankedMemRefType)
+    dest = result_def(MemRefType | UnrankedMemRefType)
+    traits = traits_def(NoMemoryEffect())
+    assembly_format = "$source attr-dict `:` type($source) `to` type($dest)"
+
+    def __init__(self, source: SSAValue, type: Attribute):
+        super().__init__(operands=[source], result_types=[type])
+
+
+_OURS = {op.name: op for op in (GlobalOp, CastOp)}
+
 MemRef = Dialect(
     "memref",
-    [GlobalOp if op is memref.GlobalOp else op for op in memref.MemRef.operations],
+    [_OURS.get(op.name, op) for op in memref.MemRef.operations],
     list(memref.MemRef.attributes),
 )

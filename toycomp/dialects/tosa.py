@@ -41,6 +41,7 @@ class TransposeOp(IRDLOperation):
 
     def verify_(self) -> None:
         input, output, perms = self.input1.type, self.output.type, self.perms.get_values()
+        assert isinstance(input, TensorType)
         shape = input.get_shape()
         if sorted(perms) != list(range(len(shape))):
             raise VerifyException(f"needs perms that name each of {len(shape)} dimensions once")

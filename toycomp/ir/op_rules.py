@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from xdsl.dialects.builtin import StringAttr, SymbolRefAttr
+from xdsl.dialects.builtin import IntegerType, StringAttr, SymbolRefAttr
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 
 from toycomp.ir.errors import IRError
@@ -139,6 +139,14 @@ def _llvm_branch(op: Operation, symbols: Symbols) -> None:
     (_branch if len(op.successors) == 1 else _conditional_branch)(op, symbols)
 
 
+def _llvm_resize(op: Any, _: Symbols) -> None:
+    old, new = op.arg.type, op.res.type
+    if isinstance(old, IntegerType) and isinstance(new, IntegerType):
+        narrow, wide = (new, old) if op.name == "llvm.trunc" else (old, new)
+        if narrow.bitwidth >= wide.bitwidth:
+            raise IRError.at(op, f"cannot go from '{old}' to '{new}'")
+
+
 def _llvm_address(op: Any, symbols: Symbols) -> None:
     _find(op, symbols, op.global_name, "llvm.mlir.global", "llvm.func")
 
@@ -176,7 +184,10 @@ OP_RULES: dict[str, Callable[[Any, Symbols], None]] = {
     "llvm.mlir.constant": _llvm_op,
     "llvm.mlir.undef": _llvm_op,
     "llvm.return": _llvm_return,
+    "llvm.sext": _llvm_resize,
     "llvm.store": _llvm_op,
+    "llvm.trunc": _llvm_resize,
+    "llvm.zext": _llvm_resize,
     "memref.get_global": _get_global,
     "scf.for": _for,
     "scf.if": _if,

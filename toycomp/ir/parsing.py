@@ -29,11 +29,16 @@ from toycomp.ir.errors import IRError, Position
 MAX_NESTING = 64
 """How deep each kind of bracket may nest. xDSL parses, prints and clones by recursion."""
 
-_BRACKET = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|//.*|->|[<>]=|([(\[{<])|([)\]}>])')
+_STRING = r'"(?:[^"\\\n\v\f]|\\["nt\\]|\\[0-9A-Fa-f]{2})*+"'
+_BRACKET = re.compile(rf'{_STRING}|//.*|->|[<>]=|([(\[{{<])|([)\]}}>])|(")')
 # A type with parameters, nested up to three deep. It has no `->`, string or comment in it.
 _TEXT = r'[^<>"/-]'
 _LONG_TYPE = re.compile(rf"[!\w.]+<(?:{_TEXT}|<(?:{_TEXT}|<{_TEXT}*+>)*+>)*+>")
 _OPENER = {")": "(", "]": "[", "}": "{", ">": "<"}
+_PLAINER = {
+    "Could not parse entire input!": "expected an operation",
+    " in block definition": "expected an operation, a block label or '}'",
+}
 
 
 def parse(text: str, context: Context, filename: str = "in.mlir") -> ModuleOp:
@@ -46,11 +51,14 @@ def parse(text: str, context: Context, filename: str = "in.mlir") -> ModuleOp:
     try:
         return parser.parse_text(text)
     except ParseError as error:
-        failure = IRError(error.msg, parser.position_at(error.span.start))
+        failure = IRError(_PLAINER.get(error.msg, error.msg), parser.position_at(error.span.start))
     except RecursionError:
         failure = IRError("the input is nested too deeply", parser.position_at(parser.pos))
+    except MemoryError:
+        raise
     except Exception as error:  # xDSL's ops and attributes reject bad input in many ways.
-        cause = str(error) or "this is not valid here"
+        cause = "" if isinstance(error, LookupError) else str(error)
+        cause = cause or "this op is malformed"
         failure = IRError(cause, parser.position_at(parser.last_op_start))
     failure.source = text
     raise failure
@@ -80,10 +88,10 @@ class _LocatingParser(ConstantParser):
 
     def parse_text(self, text: str) -> ModuleOp:
         self.line_starts += [newline.end() for newline in re.finditer("\n", text)]
+        self.check_brackets_and_strings(text)
         # xDSL reads the first token as it starts, which may already fail.
         super().__init__(self.ctx, text, self.filename.data)
         self.ssa_values = self.scope
-        self.check_nesting(text)
         if self._current_token.kind == MLIRTokenKind.EOF:
             return ModuleOp([])
         try:
@@ -92,17 +100,18 @@ class _LocatingParser(ConstantParser):
             if error.msg.startswith("values used but not defined"):
                 name = next(iter(self.forward_ssa_references))
                 self.raise_error(f"use of undeclared SSA value name %{name}", self.early_uses[name])
-            if error.msg == "Could not parse entire input!":
-                self.raise_error("expected an operation")
             raise
         if isinstance(module.location, UnknownLoc):
             module.location = FileLineColLoc(self.filename, IntAttr(0), IntAttr(0))
         return module
 
-    def check_nesting(self, text: str) -> None:
+    def check_brackets_and_strings(self, text: str) -> None:
         depths = dict.fromkeys(_OPENER.values(), 0)
         for match in _BRACKET.finditer(text):
-            opener, closer = match.groups()
+            opener, closer, stray_quote = match.groups()
+            if stray_quote:  # xDSL would take exponential time to find this out.
+                cause = "this string is not closed on its line, or has an unknown escape"
+                self.raise_error(cause, match.start())
             if closer:
                 depths[_OPENER[closer]] -= 1
             elif opener:

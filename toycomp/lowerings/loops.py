@@ -57,7 +57,8 @@ def new_buffer(
 
     It goes on the heap, as a function may return it. Nothing ever frees it.
     """
-    assert isinstance(type, MemRefType)
+    if not (isinstance(type, MemRefType) and type.has_static_shape()):
+        raise TypeError(f"new_buffer needs a memref type of static shape, but got '{type}'")
     buffer = builder.insert(memref.AllocOp([], [], type)).memref
     buffer.name_hint = "alloc"
 

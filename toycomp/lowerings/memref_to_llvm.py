@@ -18,11 +18,12 @@ from xdsl.dialects.builtin import (
     StringAttr,
     TensorType,
     i8,
+    i64,
 )
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from toycomp.conversion import Adaptor, ConversionPatternRewriter
-from toycomp.dialects.memref import GlobalOp
+from toycomp.dialects.memref import CastOp, GlobalOp
 from toycomp.lowerings.descriptor import (
     ALIGNED,
     ALLOCATED,
@@ -96,13 +97,14 @@ class _MemRefPattern(LLVMPattern):
 
     def address(
         self,
-        type: MemRefType,
+        type: Attribute,
         descriptor: SSAValue,
         indices: Sequence[SSAValue],
         rewriter: ConversionPatternRewriter,
     ) -> SSAValue:
         """aligned + offset + Σ index · stride. What the type says needs no look-up."""
         math = _Arithmetic(rewriter, self.converter.index)
+        assert isinstance(type, MemRefType)
         position = type.get_offset()
         if position is None:
             position = extract(rewriter, descriptor, OFFSET)
@@ -145,20 +147,21 @@ class AllocLowering(_NewBuffer):
     root = memref.AllocOp
 
     def memory(self, op: memref.AllocOp, count: Number, element: Attribute, math: _Arithmetic):
-        insert, index = math.rewriter.insert, math.index
+        rewriter = math.rewriter
         # Only the target machine knows an element's size: step from address zero, and look.
-        null = insert(llvm.ZeroOp.create(result_types=[POINTER])).res
-        size = insert(llvm.PtrToIntOp(math.advance(null, count, element), index)).output
+        null = rewriter.insert(llvm.ZeroOp.create(result_types=[POINTER])).res
+        size = rewriter.insert(llvm.PtrToIntOp(math.advance(null, count, element), i64)).output
         slack = op.alignment.value.data - 1 if op.alignment else 0
-        malloc = llvm.LLVMFunctionType([index], POINTER)
-        call = self.call_c(math.rewriter, op, "malloc", malloc, math.value(math.add(size, slack)))
+        wide = _Arithmetic(rewriter, i64)  # malloc counts in 64 bits, whatever `index` does.
+        malloc = llvm.LLVMFunctionType([i64], POINTER)
+        call = self.call_c(rewriter, op, "malloc", malloc, wide.value(wide.add(size, slack)))
         allocated = call.results[0]
         if not slack:
             return allocated, allocated
-        address = insert(llvm.PtrToIntOp(allocated, index)).output
-        negated = insert(llvm.SubOp(math.value(0), address)).res
-        padding = insert(llvm.AndOp(negated, math.value(slack))).res
-        return allocated, math.advance(allocated, padding, i8)
+        address = rewriter.insert(llvm.PtrToIntOp(allocated, i64)).output
+        negated = rewriter.insert(llvm.SubOp(wide.value(0), address)).res
+        padding = rewriter.insert(llvm.AndOp(negated, wide.value(slack))).res
+        return allocated, wide.advance(allocated, padding, i8)
 
 
 class AllocaLowering(_NewBuffer):
@@ -193,7 +196,9 @@ class GlobalLowering(_MemRefPattern):
             op.sym_name,
             "private" if op.sym_visibility == StringAttr("private") else "external",
             constant=op.constant is not None,
-            value=DenseIntOrFPElementsAttr(TensorType(element, [count]), dense.data),
+            value=DenseIntOrFPElementsAttr(
+                TensorType(dense.get_element_type(), [count]), dense.data
+            ),
             alignment=op.alignment.value.data if op.alignment else None,
         )
         rewriter.replace_op_with_new_op(op, storage)
@@ -233,11 +238,9 @@ class StoreLowering(_MemRefPattern):
 class CastLowering(_MemRefPattern):
     """A descriptor always holds every size and stride, whether the type knows them or not."""
 
-    root = memref.CastOp
+    root = CastOp
 
-    def match_and_rewrite(
-        self, op: memref.CastOp, adaptor: Adaptor, rewriter: ConversionPatternRewriter
-    ):
+    def match_and_rewrite(self, op: CastOp, adaptor: Adaptor, rewriter: ConversionPatternRewriter):
         if self.converter.convert_type(op.dest.type) != adaptor.source.type:
             return rewriter.notify_match_failure(op, "its two sides have different descriptors")
         rewriter.replace_op(op, adaptor.operands)

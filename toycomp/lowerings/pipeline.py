@@ -101,7 +101,7 @@ def _pass_named(name: str) -> type[ModulePass]:
 
 @contextmanager
 def blaming(culprit: ModulePass) -> Iterator[None]:
-    """Whatever a pass raises becomes an `IRError`. xDSL's passes assert on IR they do not expect."""
+    """Whatever a pass raises becomes an `IRError`. xDSL's passes assert on unusual IR."""
     try:
         yield
     except IRError:

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from xdsl.builder import Builder
-from xdsl.dialects import bufferization, memref
+from xdsl.dialects import bufferization
 from xdsl.dialects.builtin import MemRefType, StridedLayoutAttr, TensorType
 from xdsl.ir import Attribute, Operation, SSAValue
 
@@ -23,6 +23,7 @@ from toycomp.conversion import (
     TypeConverter,
 )
 from toycomp.dialects import tosa
+from toycomp.dialects.memref import CastOp
 from toycomp.lowerings.conversion_pass import Conversion, ConversionPass
 from toycomp.lowerings.converters import tensor_to_memref
 from toycomp.lowerings.loops import Indices, Inserter, load, new_buffer
@@ -39,7 +40,7 @@ def _any_layout(type: Attribute) -> Attribute | None:
 def _replace(op: Operation, buffer: SSAValue, rewriter: ConversionPatternRewriter) -> None:
     type = _any_layout(op.results[0].type) or op.results[0].type
     if buffer.type != type:
-        buffer = rewriter.insert(memref.CastOp.build(operands=[buffer], result_types=[type])).dest
+        buffer = rewriter.insert(CastOp(buffer, type)).dest
     rewriter.replace_op(op, [buffer])
 
 

@@ -20,11 +20,11 @@ func.func @main() {
       memref.store %x, %heap[%i, %j] : memref<?x?xf64>
     }
   }
-  %fixed = "memref.cast"(%heap) : (memref<?x?xf64>) -> memref<2x3xf64>
+  %fixed = memref.cast %heap : memref<?x?xf64> to memref<2x3xf64>
   toy.print %fixed : memref<2x3xf64>
   // PRINTS: 0.000000 1.000000 2.000000
   // PRINTS: 3.000000 4.000000 5.000000
-  %stack = "memref.alloca"() <{operandSegmentSizes = array<i32: 0, 0>}> : () -> memref<f64>
+  %stack = memref.alloca() : memref<f64>
   %five = call @corner(%heap, %c1, %c2) : (memref<?x?xf64>, index, index) -> f64
   memref.dealloc %heap : memref<?x?xf64>
   memref.store %five, %stack[] : memref<f64>
