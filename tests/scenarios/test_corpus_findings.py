@@ -8,11 +8,29 @@ from tests.conformance.record import corpus
 from tests.conformance.replay import build
 from toycomp.scenarios import Verdict, record
 
+# What a pattern's description has to say for a finding to be right in blaming it.
+GUILT = {
+    "one-to-n": lambda pattern: not pattern.get("one_to_n"),
+    "missing-type-rule": lambda pattern: pattern.get("converter", True),
+    "no-converter": lambda pattern: not pattern.get("converter", True),
+    "original-operands": lambda each: (
+        each.get("operands") == "original" or each["action"] == "split"
+    ),
+    "converted-twice": lambda pattern: pattern.get("operands") != "original",
+}
+
+
+def check_blame(finding, case):
+    named = [each for each in case["patterns"] if f"`{each['name']}`" in finding.headline]
+    assert finding.cause not in GUILT or any(map(GUILT[finding.cause], named)), str(finding)
+
 
 def check(case, expected):
     run = record(*build(case))
     findings = run.findings
     assert all(each.headline and each.seen and each.advice for each in findings)
+    for finding in findings:
+        check_blame(finding, case)
     assert run.before.lines and run.after.lines and run.steps[len(run.steps) // 2].sentence
     if run.verdict is not Verdict.CLEAN or not run.goal_met:
         assert findings

@@ -58,6 +58,6 @@ def check(scenario, settings):
 def test_combinations(name, limit, monkeypatch):
     scenario = SCENARIOS[name]
     # A run is a pure function of its settings, and the searches ask for the same ones again.
-    monkeypatch.setattr(scenario, "run", functools.lru_cache(maxsize=1500)(scenario.run))
+    monkeypatch.setattr(scenario, "run", functools.lru_cache(maxsize=10_000)(scenario.run))
     for settings in combinations(scenario, limit):
         check(scenario, settings)

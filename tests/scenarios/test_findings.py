@@ -123,6 +123,17 @@ def test_original_operands_are_told_from_a_converter_that_keeps_the_type():
     says(record(PROGRAM, target(), [make(), careful]), "missing-type-rule", "`i32` to `i64`")
 
 
+def test_a_type_that_is_converted_twice():
+    converter = widening()
+    converter.add_conversion(lambda type: f32 if type == i64 else None)
+    patterns = [
+        pattern("a.make", becomes("c.make", [i64])),
+        pattern("c.make", becomes("b.make", [f32])),
+        pattern("a.use", becomes("b.use"), converter),
+    ]
+    says(record(PROGRAM, target(), patterns), "converted-twice", "`Use`")
+
+
 def test_a_replacement_of_another_type_than_the_converters():
     use = pattern("a.use", becomes("b.use"), widening(to=f32))
     says(record(PROGRAM, target(), [make(), use]), "type-mismatch", "`Make` and the type converter")

@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from toycomp.scenarios.run import Run
     from toycomp.scenarios.scenario import Scenario
 
-BLIND_EFFORT = 1200
-"""Bounds the blind search, in ops converted: about a hundred runs of a small program."""
+BLIND_EFFORT = 800
+"""Bounds the blind search, in ops converted: about fifty runs of a small program."""
 
 NO_FIX = [("buildMaterializations", False), ("mode", "analysis")]
 """Casts that go unbuilt are hidden, not mended, and an analysis converts nothing."""

@@ -270,8 +270,9 @@ def record(
         raise ScenarioError(f"The mode cannot be {mode!r}. The modes are {quoted(MODES)}.")
     if not isinstance(target, ConversionTarget):
         raise ScenarioError(f"The target must be a ConversionTarget, not {describe(target)}.")
-    patterns = [patterns] if isinstance(patterns, ConversionPattern | type) else list(patterns)
-    conversion = Conversion(target.copy(), patterns, mode, config or ConversionConfig())
+    if not isinstance(patterns, Iterable):
+        raise ScenarioError(f"The patterns must be a list, not {describe(patterns)}.")
+    conversion = Conversion(target.copy(), list(patterns), mode, config or ConversionConfig())
     return Run(_input(module, functions), [conversion], goal or Goal())
 
 

@@ -1,6 +1,7 @@
 """The constant becomes a memref, but `toy.print` is plainly legal, so it keeps the tensor."""
 
 from itertools import product
+from typing import Any
 
 from xdsl.dialects import arith, memref
 from xdsl.dialects.builtin import FloatAttr, IndexType, IntegerAttr, TensorType, f64
@@ -35,8 +36,9 @@ class ConstantLowering(ConversionPattern):
             for i in range(max(shape, default=0))
         ]
         buffer = rewriter.insert(memref.AllocaOp.get(f64, shape=shape))
-        for at, number in zip(product(*map(range, shape)), op.value.get_values(), strict=True):
-            element = rewriter.insert(arith.ConstantOp(FloatAttr(number, f64)))  # pyright: ignore[reportArgumentType]
+        numbers: Any = op.value.get_values()
+        for at, number in zip(product(*map(range, shape)), numbers, strict=True):
+            element = rewriter.insert(arith.ConstantOp(FloatAttr(number, f64)))
             rewriter.insert(memref.StoreOp.get(element, buffer, [indices[i] for i in at]))
         rewriter.replace_op(op, buffer.results)
 

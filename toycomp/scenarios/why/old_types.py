@@ -41,6 +41,26 @@ def why_old_user(cast: Cast, user: Operation, evidence: Evidence) -> Finding:
             lesson=Lesson.CHANGING_TYPES,
             cause="missing-type-rule",
         )
+    if not converter and _follows_cast(cast.op, CastKind.TARGET, evidence):
+        return Finding(
+            f"{who} has no type converter, and the new value is one of the driver's casts",
+            seen=(seen, "without a converter, the adaptor passes over such casts"),
+            advice=(f"give {who} the type converter",),
+            lesson=Lesson.CHANGING_TYPES,
+            cause="no-converter",
+        )
+    root = evidence.run.originals.get(editor.op)
+    if converter and root and old not in root.operand_types:
+        return Finding(
+            f"the value that {who} got from its adaptor was converted once more",
+            seen=(
+                seen,
+                f"its converter turns a type into {spelled([old])}, and then converts that",
+            ),
+            advice=("let the type rules give only types that the converter keeps as they are",),
+            lesson=Lesson.CHANGING_TYPES,
+            cause="converted-twice",
+        )
     return _original_operands(editor, seen)
 
 
@@ -49,10 +69,10 @@ def why_old_producer(
 ) -> Finding:
     value, original = inputs[0], cast.original
     given, wanted = spelled(each.type for each in inputs), spelled(cast.outputs)
-    if value is not original and (replacer := _replacer(original, evidence)):
+    replacer = _replacer(original, evidence)
+    if value is not original and replacer and replacer.pattern:
         fact = f"`{replacer.name}` replaced that operand with {given}"
-        old_values = {each.op for each in evidence.trace.casts if each.kind is CastKind.SOURCE}
-        if value.type == original.type and any(v.owner in old_values for v in producer.operands):
+        if value.type == original.type and _follows_cast(producer, CastKind.SOURCE, evidence):
             return _original_operands(replacer, f"{fact}, which it computed from an old value")
         return _disagreement(replacer, fact)
     editor = evidence.editor(producer, Edit.CREATED, Edit.UPDATED)
@@ -75,6 +95,11 @@ def why_old_producer(
         lesson=Lesson.BLOCK_ARGUMENTS,
         cause="region-not-converted",
     )
+
+
+def _follows_cast(op: Operation, kind: CastKind, evidence: Evidence) -> bool:
+    casts = {cast.op for cast in evidence.trace.casts if cast.kind is kind}
+    return any(value.owner in casts for value in op.operands)
 
 
 def _replacer(value: SSAValue, evidence: Evidence) -> Attempt | None:

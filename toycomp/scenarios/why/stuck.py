@@ -11,6 +11,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 
 from toycomp.conversion import Legality
+from toycomp.conversion.names import name_of_op
 from toycomp.conversion.trace import Attempt, Change, Edit, Outcome, Visit
 from toycomp.ir import op_name
 from toycomp.report.findings import Finding, listed
@@ -30,9 +31,10 @@ def why_stuck(visit: Visit, evidence: Evidence, maker: Attempt | None = None) ->
         main = max(attempts, key=lambda each: (bool(each.visits), each.outcome != Outcome.SKIPPED))
         why = _why_failed(main, evidence)
         why = why.extended(seen=(_in_brief(each) for each in attempts if each is not main))
+    verb = "is"
     if maker and Change(Edit.CREATED, visit.op) not in maker.changes:
-        why = _still_not_legal(visit, maker, why, evidence)
-    fact = f"{name(visit.op)} is {ruled(visit.ruling)}"
+        why, verb = _still_not_legal(visit, maker, why, evidence), "is still"
+    fact = f"{name(visit.op)} {verb} {ruled(visit.ruling)}"
     ops = tuple(dict.fromkeys((op_name(visit.op), *why.ops)))
     return replace(why, seen=(fact, *why.seen), ops=ops)
 
@@ -44,7 +46,7 @@ def _no_attempt(visit: Visit, evidence: Evidence, maker: Attempt | None) -> Find
             "its patterns declare ops that cannot become legal, so none is tried",
             seen=tuple(
                 f"`{each.name}` is unusable: it declares that it generates "
-                f"{listed([getattr(one, 'name', one) for one in each.generates])}"
+                f"{listed(list(map(name_of_op, each.generates)))}"
                 for each in unusable
             ),
             advice=("make each declared op legal, give it a pattern, or correct `generates`",),
