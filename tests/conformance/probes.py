@@ -393,6 +393,20 @@ probe(
     lambda r: r["success"] and re.findall(r"{(\w+)}", r["ir"]) == ["if", "for", "condition"],
     target=[{"on": "stock_scf"}],
 )
+SWITCH = """%0 = "a.const"() : () -> index
+%1 = "scf.index_switch"(%0) <{cases = array<i64>}> ({
+  %2 = "d.const"() : () -> i64
+  "scf.yield"(%2) : (i64) -> ()
+}) {tag} : (index) -> i64
+"""
+probe(
+    "scf-switch-keeps-its-index",
+    function("() -> ()", SWITCH + RETURN),
+    [stock("scf"), LOWER_CONST],
+    lambda r: "}) : (index) -> i32" in r["ir"],
+    target=[{"on": "stock_scf"}],
+    rules=[{"from": "index", "to": ["i16"]}],
+)
 probe(
     "debug-kind",
     CONST + OLD_USER,

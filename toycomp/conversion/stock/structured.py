@@ -1,9 +1,10 @@
 """The loops and conditionals of `scf`."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 from xdsl.dialects import scf
-from xdsl.ir import Operation, Region
+from xdsl.ir import Operation, Region, SSAValue
 
 from toycomp.conversion.adaptor import Adaptor
 from toycomp.conversion.pattern import ConversionPattern
@@ -16,8 +17,10 @@ from toycomp.conversion.type_converter import TypeConverter
 class _RegionOpConversion(RetypingPattern):
     """Builds the same op with new types, and moves the converted regions into it."""
 
-    control_operands: ClassVar[int]
+    control_operands: ClassVar[int] = 0
     """How many operands come first that steer the op, and so must stay one value each."""
+    keeps_attributes: ClassVar[bool] = True
+    """MLIR's patterns differ in this."""
 
     def match_and_rewrite(
         self, op: Operation, adaptor: Adaptor, rewriter: ConversionPatternRewriter
@@ -32,10 +35,10 @@ class _RegionOpConversion(RetypingPattern):
             return rewriter.notify_match_failure(op, "a block argument cannot be converted")
 
         new = op.create(
-            operands=adaptor.operands,
+            operands=self.new_operands(op, adaptor),
             result_types=types,
             properties=op.properties,
-            attributes=op.attributes,
+            attributes=op.attributes if self.keeps_attributes else {},
             regions=[Region() for _ in op.regions],
         )
         rewriter.insert(new)
@@ -43,6 +46,9 @@ class _RegionOpConversion(RetypingPattern):
             rewriter.convert_region_types(region, self.converter)
             rewriter.inline_region_before(region, new_region)
         self.replace_results(op, new, rewriter)
+
+    def new_operands(self, op: Operation, adaptor: Adaptor) -> Sequence[SSAValue]:
+        return adaptor.operands
 
 
 class ForConversion(_RegionOpConversion):
@@ -57,12 +63,16 @@ class IfConversion(_RegionOpConversion):
 
 class WhileConversion(_RegionOpConversion):
     root = scf.WhileOp
-    control_operands = 0
+    keeps_attributes = False
 
 
 class IndexSwitchConversion(_RegionOpConversion):
     root = scf.IndexSwitchOp
-    control_operands = 1
+    keeps_attributes = False
+
+    def new_operands(self, op: Operation, adaptor: Adaptor) -> Sequence[SSAValue]:
+        """It can only switch on an `index`, whatever that type converts to."""
+        return op.operands
 
 
 class YieldConversion(RetypingPattern):
