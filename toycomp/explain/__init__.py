@@ -39,11 +39,15 @@ def explain(
 
     result = repair(text, pipeline, mlir_opt, target, progress)
     stuck = Diagnosis(f"{result.stuck_ir}\n{result.error}", result.target).explanation()
+    findings = () if result.healthy else stuck.findings
+    if result.fixed_pipeline:  # A fix that has run replaces every guess.
+        advice = ("apply the fix below",)
+        findings = (replace(finding, inferred=(), advice=advice) for finding in findings)
     return replace(
         stuck,
         status=Status.HEALTHY if result.healthy else Status.PROBLEM,
         cause=result.cause or ("unknown" if stuck.healthy else stuck.cause),
-        findings=Findings() if result.healthy else stuck.findings,
+        findings=Findings(findings),
         suggested_passes=list(dict.fromkeys([*result.added_passes, *stuck.suggested_passes])),
         notes=("line numbers count in the IR at which the pipeline ended", *stuck.notes),
         repair=result,

@@ -13,7 +13,9 @@ _TYPOGRAPHY = {
 }  # fmt: skip
 _COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 _PREFIXED_OP = re.compile(rf'\s*+([^\s%{{}}^/][^%{{}}]{{0,120}}+){RESULTS} = "?{DOTTED}')
-_PREFIXED_CARET = re.compile(r"\s*+(\S.{0,120}?)\s++\^~*\s*$")
+_PREFIXED_DIAGNOSTIC = re.compile(
+    r"\s*+(\S.{0,120}?)\s++(?:\^~*+\s*$|(?:\S++(?<=[\d)]:) )?(?:error|note): )"
+)
 _OWN_START = re.compile(r"\s*$|\s*(?:\}|\^|//|```|[#!]\S+ = )|\S*:\d+:(?:\d+:)? |(?:error|note): ")
 _TERMINAL_WIDTHS = (80, 100, 120)
 
@@ -35,16 +37,19 @@ def _unescaped(line: str) -> str:
     """Python shows a subprocess's stderr, and JSON any text, as one escaped string."""
     if "\\n" not in line or HEAD.match(line) or not re.search(r"error: |IR Dump|%\w+ = ", line):
         return line
+    line = re.sub(r"""(?:\bb|std(?:out|err)=b?)['"]""", "\n", line, count=1)
     escapes = {"n": "\n", "t": "\t", "r": ""}
     return re.sub(r"""\\([ntr'"\\])""", lambda found: escapes.get(found[1], found[1]), line)
 
 
 def _without_prefixes(lines: list[str]) -> list[str]:
-    """Every runner has its own prefix, so learn it from what stands before an op or a caret."""
+    """Every runner has its own prefix, so learn it from what stands before an op or an error."""
     shapes: Counter[str] = Counter()
     for line in lines:
-        found = _PREFIXED_OP.match(line) or ("^" in line and _PREFIXED_CARET.match(line))
-        if found and not re.search(r"//|(?:error|note): |operation:|here:|#\d+:", found[1]):
+        found = _PREFIXED_OP.match(line)
+        if ("^" in line or "error: " in line or "note: " in line) and not HEAD.match(line):
+            found = _PREFIXED_DIAGNOSTIC.match(line) or found
+        if found and not re.search(r"//|(?:error|note):|operation:|here:|#\d+:|\S:\d+:$", found[1]):
             shape = re.sub(r"(?:\\\s)+", r"\\s+", re.escape(found[1].strip()))
             shapes[re.sub(r"\d+", r"\\d++", shape)] += 1
     if not shapes:
@@ -67,7 +72,7 @@ def _unwrapped(printed: list[str], lines: list[str]) -> list[str]:
     ]
     # One short of the edge: the last character was a space, and it was trimmed.
     at_edge = [index for index in broken if len(printed[index]) >= width - 1]
-    if len(at_edge) < max(0.8 * len(broken), 1 if width in _TERMINAL_WIDTHS else 2):
+    if len(at_edge) < max(0.8 * len(broken), 1 if width in _TERMINAL_WIDTHS else 4):
         return lines
     parts = [[line] for line in lines]
     first: dict[int, int] = {}
@@ -80,4 +85,5 @@ def _unwrapped(printed: list[str], lines: list[str]) -> list[str]:
 
 def _starts_afresh(line: str) -> bool:
     head = HEAD.match(line)
-    return bool(_OWN_START.match(line) or (head and (head[1] or line.startswith("  "))))
+    is_op = head and (head[1] or line[:1] in " \t" or line[head.end() :][:2] in (" %", " ^", " @"))
+    return bool(is_op or _OWN_START.match(line))

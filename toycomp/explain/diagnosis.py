@@ -1,8 +1,9 @@
 """From a paste to its findings."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 
 from toycomp.explain import upstream
 from toycomp.explain.dumps import Dumps
@@ -11,7 +12,7 @@ from toycomp.explain.explanation import Explanation, Status
 from toycomp.explain.log_findings import error_finding
 from toycomp.explain.logs import AFTER_LOWERING, Error, Wording, quoted_program
 from toycomp.explain.paste import Paste
-from toycomp.explain.remedies import RECONCILE, Advisor, Need
+from toycomp.explain.remedies import RECONCILE, UPSTREAM_DIALECTS, Advisor, Need
 from toycomp.report.cast_findings import blameless, kept_alive
 from toycomp.report.casts import BRIDGES, CastGraph
 from toycomp.report.findings import Finding, Findings, counted, excerpt, listed, mark
@@ -35,7 +36,7 @@ class Diagnosis:
         target = target or evident_target(self.program, paste, self.dumps)
         self._knows_target = target is not None
         self.target = target or "llvm"
-        if target is None:
+        if target is None and self.program.ops:
             self.notes.append("nothing shows the target dialect, so `llvm` is assumed")
         is_old = "ptr<" in text and "!llvm." in text
         self.advisor = Advisor(self.target, self.dumps, paste.command, is_old)
@@ -79,10 +80,16 @@ class Diagnosis:
         )
 
     def _furthest_from_target(self, ops: list[Op]) -> list[Op]:
-        """With no target, both sides of a cast count as left. The one further behind is at fault."""
-        ranks = [self._need_of(op).rank for op in ops]
-        least = min(ranks, default=0)
+        """With no target, both sides of a cast are left. The one further behind is at fault."""
+        ranks = [(op.dialect not in self._type_dialects, self._need_of(op).rank) for op in ops]
+        least = min(ranks, default=None)
         return [op for op, rank in zip(ops, ranks, strict=True) if rank == least]
+
+    @cached_property
+    def _type_dialects(self) -> set[str]:
+        """The dialects from outside upstream whose types are being cast."""
+        types = " ".join({f"{cast.from_types} {cast.to_types}" for cast in self.graph.live})
+        return set(re.findall(r"!(\w+)\.", types)) - UPSTREAM_DIALECTS
 
     def _need_of(self, op: Op) -> Need:
         return self.advisor.need_of(op.name, self.program.text_of(op))
@@ -91,6 +98,7 @@ class Diagnosis:
         """The ops that are left, by what they need: those at fault first, in pipeline order."""
         blamed = self.graph.chains_blamed_on
         passive = {op for chain in self.graph.chains for op in chain.bridges if op not in blamed}
+        passive |= self._containers()
         groups: dict[Need, list[Op]] = {}
         for op in self.leftovers:
             if op not in passive:
@@ -108,6 +116,16 @@ class Diagnosis:
             need: groups[need] for need in sorted(groups, key=lambda n: (n not in at_fault, n.rank))
         }
 
+    def _containers(self) -> set[Op]:
+        """Ops such as `hal.executable` hold a module that is lowered inside them."""
+        containers: set[Op] = set()
+        for module in (op for op in self.program.ops if op.name == "builtin.module"):
+            op = module.parent
+            while op and op not in containers:
+                containers.add(op)
+                op = op.parent
+        return containers
+
     def _is_not_due(self, need: Need) -> bool:
         """Whether this IR was printed before the turn of the passes that such ops need."""
         is_input = not self.graph.casts and len(self.leftovers) + 1 >= len(self.program.ops)
@@ -118,9 +136,7 @@ class Diagnosis:
                 need.rank > upstream.ranks()[self.dumps.failed] or self.dumps.failed in need.passes
             )
         stopped = any(error.blocking_op and self._matters(error) for error in self.errors)
-        return bool(need.lowerings) and (
-            stopped or (bool(self.graph.live) and not self._knows_target)
-        )
+        return stopped or (bool(self.graph.blamed) and not self._knows_target)
 
     def _matters(self, error: Error) -> bool:
         """A translator only complains of the first op that it meets. The IR tells more."""
@@ -131,13 +147,14 @@ class Diagnosis:
         if not self.program.ops:
             return [finding for _, finding in from_log]
 
-        first = [finding for error, finding in from_log if self._matters(error) and finding.ops]
-        named = {name for finding in first for name in finding.ops}
         blamed = self.graph.chains_blamed_on
+        names = {op.name for op in blamed}
+        first = [f for error, f in from_log if self._matters(error) and not names.issuperset(f.ops)]
+        named = {name for finding in first for name in finding.ops}
         from_ir = [
             self._group_finding(need, ops) if index < MAX_FINDINGS else Finding("")
             for index, (need, ops) in enumerate(groups.items())
-            if any(op in blamed or op.name not in named for op in ops)
+            if any(op in blamed for op in ops) or not any(op.name in named for op in ops)
         ]
         for finding in blameless(self.graph):
             if finding.cause != "missing-reconcile":
@@ -146,7 +163,7 @@ class Diagnosis:
                 from_ir.append(self.advisor.advise_on_reconcile(finding))
         rest = [(error, finding) for error, finding in from_log if finding not in first]
         if from_ir and self.graph.casts:  # Then the errors that are left are only symptoms.
-            rest = [(e, _as_symptom(e, finding)) for e, finding in rest if e.op_name != CAST]
+            rest = [(error, _as_symptom(error, finding)) for error, finding in rest]
         findings = [*first, *from_ir, *(finding for _, finding in rest)]
         if self.dumps.failed and not self.errors:
             findings.append(_failed_pass(self.dumps.failed))
@@ -160,10 +177,11 @@ class Diagnosis:
                 finding = finding.extended([f"also left, with no cast beside: {listed(others)}"])
         else:
             firsts = {op.name: op for op in reversed(ops)}
+            verb = "is" if len(names) == 1 else "are"
             finding = Finding(
-                f"{listed(names)} {'is' if len(names) == 1 else 'are'} not lowered to `{self.target}`",
+                f"{listed(names)} {verb} not lowered to `{self.target}`",
                 excerpt(mark(self.program, firsts[name], "not converted", True) for name in names),
-                (f"{counted(len(ops), 'such op')} in all, with no live cast to show for it",),
+                (f"the IR has {counted(len(ops), 'such op')}",),
                 lesson=Lesson.MISSING_PASS,
                 ops=tuple(names),
             )
@@ -187,7 +205,7 @@ class Diagnosis:
         needs = [
             self.advisor.need_of(error.blocking_op, error.user_text or error.op_text)
             for error in self.errors
-            if self._matters(error) and error.wording is not Wording.INVALID
+            if self._matters(error) and error.wording not in (Wording.INVALID, Wording.ROLLED_BACK)
         ]
         needs += groups
         flags = (upstream.successor_of(error.detail("flag")) for error in self.errors)
@@ -239,11 +257,17 @@ def _worth_explaining(errors: list[Error], has_ir: bool) -> list[Error]:
 
 
 def _as_symptom(error: Error, finding: Finding) -> Finding:
-    if error.wording not in AFTER_LOWERING:
+    if error.wording in (Wording.CRASH, Wording.UNKNOWN_PASS, Wording.NO_ROLLBACK):
         return finding
-    inferred = finding.inferred[: error.wording in (Wording.NOT_FOUND, Wording.UNREGISTERED)]
-    headline = "this error follows from what is above"
-    return Finding(headline, finding.marks, (), inferred, lesson=finding.lesson, severity="note")
+    misleads = error.wording in (Wording.NOT_FOUND, Wording.UNREGISTERED)
+    hedge = "may follow" if error.wording in (Wording.OTHER, Wording.INVALID) else "follows"
+    return Finding(
+        f"this error {hedge} from what is above",
+        finding.marks,
+        inferred=finding.inferred[:1] if misleads else (),
+        lesson=finding.lesson,
+        severity="note",
+    )
 
 
 def _failed_pass(name: str) -> Finding:

@@ -6,12 +6,21 @@ from collections import Counter
 from toycomp.explain.dumps import Dumps
 from toycomp.explain.paste import Listing, Paste
 from toycomp.explain.reader import ReadProgram, read_program
-from toycomp.explain.syntax import HEAD
+from toycomp.explain.syntax import DOTTED, HEAD, VALUE
 from toycomp.report.findings import counted
 from toycomp.report.graph import Program
 
 TARGETS = ("llvm", "spirv", "emitc")
 
+# Reports also hold C++ and Python, whose calls look like ops. They have no values or symbols.
+_OP = re.compile(
+    rf"{VALUE}(?:(?::\d+)? =|:) |^[ \t]*+(?:{DOTTED}|\"{DOTTED}\"|func)[^\n;%@]*+[%@][^\n;]*+$"
+    r'|^[ \t]*+"?(?:builtin\.)?module\b[^\n{]*+\{',
+    re.MULTILINE,
+)
+_LLVM_IR = re.compile(
+    r"= (?:add|alloca|load|call|icmp \w+|phi|getelementptr)(?: n[su]w)* (?:i\d+|ptr)[ ,*]"
+)
 _TARGET_OP = re.compile(rf"(?:{'|'.join(TARGETS)})\.[\w.]++[ \"(]")
 
 
@@ -19,17 +28,18 @@ def stuck_program(paste: Paste, dumps: Dumps) -> tuple[ReadProgram, list[str]]:
     """The IR to explain, with its lines where the paste has them, and notes on that choice."""
     notes: list[str] = []
     if dumps.dumps:
-        ranges = dumps.final_ranges()
-        last = dumps.dumps[-1]
-        when = f"before `{dumps.unseen}`" if dumps.unseen else f"after `{last.made_by}`"
+        ranges = [lines for parts in dumps.final_state().values() for lines in parts]
+        when = (
+            f"before `{dumps.unseen}`"
+            if dumps.unseen
+            else f"after `{dumps.failed or dumps.passes[-1]}`"
+        )
         notes.append(f"read {counted(len(dumps.dumps), 'dump')}; this is about the IR {when}")
     else:
-        listings = [
-            listing
-            for listing in paste.listings
-            if any(map(HEAD.match, paste.ir[listing.start : listing.end]))
-        ]
+        listings = [each for each in paste.listings if _OP.search(paste.text_of(each))]
         chosen = max(listings, key=lambda listing: _promise(paste, listing), default=None)
+        if chosen and _LLVM_IR.search(paste.text_of(chosen)):
+            chosen = None
         ranges = [range(chosen.start, chosen.end)] if chosen else []
         if chosen and len(listings) > 1:
             where = f"lines {chosen.start + 1} to {chosen.end}"
@@ -57,7 +67,7 @@ def _promise(paste: Paste, listing: Listing) -> tuple[bool, bool, bool, int, int
 def evident_target(program: Program, paste: Paste, dumps: Dumps) -> str | None:
     """The dialect that most ops are in; or else the one that casts, passes and errors speak of."""
     ops = Counter(op.name for op in program.ops)
-    dialects = Counter({target: 0 for target in TARGETS})
+    dialects = Counter[str]()
     for name, count in ops.items():
         dialects[name.partition(".")[0]] += count
     if dialects[best := max(TARGETS, key=dialects.__getitem__)]:

@@ -12,6 +12,8 @@ from toycomp.report.findings import Finding, Findings, counted, listed
 if TYPE_CHECKING:
     from toycomp.explain.repair import Repair
 
+_MENDED_BY_A_PASS = ("missing-pass", "missing-passes", "missing-reconcile")
+
 
 class Status(StrEnum):
     HEALTHY = "healthy"
@@ -63,8 +65,9 @@ class Explanation:
         text = self.findings[0].headline if self.findings else "the pipeline fails"
         if self.live_casts and self.blamed:
             text = f"{counted(self.live_casts, 'live cast')}, because of {listed(self.blamed)}"
-        first = f" Try `{self.suggested_passes[0]}`." if self.suggested_passes else ""
-        return f"Stuck: {text}.{'' if self.repair or self.cause == 'pass-order' else first}"
+        if self.suggested_passes and not self.repair and self.cause in _MENDED_BY_A_PASS:
+            text += f". Try `{self.suggested_passes[0]}`"
+        return f"Stuck: {text}."
 
     def as_json(self) -> dict[str, Any]:
         names = "status summary cause target live_casts culprits blamed blocking_op leftover_ops"

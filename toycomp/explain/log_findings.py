@@ -10,6 +10,7 @@ from toycomp.report.findings import Finding, Mark, listed, shortened
 from toycomp.report.graph import CAST
 from toycomp.report.lessons import Lesson
 
+NOT_UPSTREAM = "no upstream pass can help: the op is not of an upstream dialect"
 BRING_THE_IR = (
     "run again with `--mlir-print-ir-after-failure` or `--mlir-print-ir-after-all`, and explain "
     "that output: the IR shows the ops around the cast"
@@ -23,10 +24,20 @@ def error_finding(error: Error, advisor: Advisor) -> Finding:
         finding = _cast_left(error)
     elif error.wording in NOT_LOWERED and error.op_name:
         finding = _not_lowered(error, advisor)
+    elif error.wording is Wording.ROLLED_BACK:
+        finding = _rolled_back(error)
     elif error.wording is Wording.NO_ROLLBACK:
         finding = _illegal_output(error)
     elif error.wording is Wording.UNKNOWN_PASS:
         finding = _unknown_pass(error)
+    elif error.wording is Wording.CRASH:
+        finding = Finding(
+            "the compiler crashed",
+            inferred=("if it was in a pattern, that may have changed the IR behind the rewriter",),
+            advice=("with `--mlir-print-ir-before-all`, the last header names the pass",),
+            lesson=Lesson.WRITING_A_PATTERN,
+            cause="unknown",
+        )
     elif error.wording is Wording.INVALID:
         finding = _invalid(error)
     else:
@@ -57,10 +68,9 @@ def _still_live(error: Error, advisor: Advisor) -> Finding:
         lesson = Lesson.ONE_TO_MANY
     elif user.rpartition(".")[2] in ("return", "call"):
         lesson = Lesson.FUNCTION_SIGNATURES
-    materialize = (
-        f"if both types are meant to stay, add a source materialization to the type converter"
-        f"{', and pass the converter to the signature conversion' * (lesson is Lesson.BLOCK_ARGUMENTS)}"
-    )
+    materialize = "if both types are meant to stay, add a source materialization to the converter"
+    if lesson is Lesson.BLOCK_ARGUMENTS:
+        materialize += ", and pass that converter to the signature conversion"
     if not user:
         advice = ("find the note `see existing live user here`: it names the op", BRING_THE_IR)
         headline = f"{subject} is still needed in another type"
@@ -83,7 +93,10 @@ def _still_live(error: Error, advisor: Advisor) -> Finding:
             "types are (`addDynamicallyLegalOp` with the converter's `isLegal`)"
         ],
     )
-    finding = advisor.advise(finding, advisor.need_of(user, error.user_text))
+    if is_upstream(user):
+        finding = advisor.advise(finding, advisor.need_of(user, error.user_text))
+    else:
+        finding = finding.extended(inferred=[NOT_UPSTREAM])
     return finding if error.wording is Wording.ERASED else finding.extended(advice=[materialize])
 
 
@@ -147,7 +160,7 @@ def _not_lowered(error: Error, advisor: Advisor) -> Finding:
             return replace(
                 finding, cause="missing-pattern", lesson=Lesson.NOTHING_HAPPENED
             ).extended(
-                inferred=["no upstream pass can help: the op is not of an upstream dialect"],
+                inferred=[NOT_UPSTREAM],
                 advice=[
                     "see that its pattern is added, and that every op the pattern creates is "
                     "legal; a debug build tells with `--debug-only=dialect-conversion`"
@@ -166,6 +179,19 @@ def _not_lowered(error: Error, advisor: Advisor) -> Finding:
 def _with(advisor: Advisor, error: Error) -> str:
     passes = advisor.need_of(error.op_name, error.op_text).passes
     return f" with `{passes[0]}`" if passes and passes[0] != "one-shot-bufferize" else ""
+
+
+def _rolled_back(error: Error) -> Finding:
+    name, root = error.op_name, error.source_op
+    verb = "created" if "generated" in error.message else "changed"
+    return Finding(
+        f"the pattern{f' for `{root.name}`' if root else ''} matched, but was rolled back",
+        seen=(f"it {verb} `{name}`, which is not legal, and which no pattern could make legal",),
+        advice=(f"make `{name}` legal in the target, or add a pattern for it",),
+        lesson=Lesson.NOTHING_HAPPENED,
+        cause="missing-pattern",
+        ops=(name,),
+    )
 
 
 def _illegal_output(error: Error) -> Finding:

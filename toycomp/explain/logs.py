@@ -27,6 +27,7 @@ class Wording(Enum):
     )
     ERASED = rf"failed to legalize operation {_OP} marked as erased"
     ILLEGAL = rf"failed to legalize operation:? {_OP}(?P<marked> that was explicitly marked)?"
+    ROLLED_BACK = rf"failed to legalize (?:generated operation|operation updated in-place) {_OP}"
     NO_ROLLBACK = r"produced IR that could not be legalized(?:\. new ops: \{(?P<new>[^{}]*))?"
     TRANSLATION = (
         r"(?:LLVM Translation failed for operation|registration for dialect for op"
@@ -42,6 +43,7 @@ class Wording(Enum):
         r"(?:Unknown command line argument '-+|'(?=[\w-]++' does not refer to a registered pass))"
         r"(?P<flag>[\w-]+)"
     )
+    CRASH = r"Stack dump:|Segmentation fault|Assertion .{0,500} failed|destroyed but still has uses"
     INVALID = rf"'(?P<op>{DOTTED})' op |type of return operand|type mismatch for bb argument"
     OTHER = ""
 
@@ -97,8 +99,12 @@ class Error:
     @cached_property
     def op_name(self) -> str:
         """The op that the error is about, if it tells."""
-        op = self.current or _first_op(self.source)
+        op = self.current or self.source_op
         return self.detail("op") or (op.name if op else "")
+
+    @property
+    def source_op(self) -> Op | None:
+        return _first_op(self.source)
 
     @property
     def op_text(self) -> str:
@@ -141,7 +147,7 @@ def quoted_program(errors: list[Error], text: str) -> Program:
 
 
 def _quoted_cast(error: Error) -> Op | None:
-    quoted = error.current or _first_op(error.source)
+    quoted = error.current or error.source_op
     if quoted and quoted.name == CAST and (error.current or error.detail("op") == CAST):
         inputs, outputs = ([v.type for v in each] for each in (quoted.operands, quoted.results))
     elif error.wording is Wording.MATERIALIZATION:

@@ -6,15 +6,17 @@ from typing import NamedTuple
 
 from toycomp.explain.cleaning import cleaned_lines
 from toycomp.explain.logs import KNOWN_WORDING, Error
-from toycomp.explain.statements import check_count, indent_of, is_prose
+from toycomp.explain.statements import ALIAS, check_count, indent_of, is_prose
 from toycomp.explain.syntax import HEAD, masked
 
 MAX_ERRORS = 200
 MAX_MESSAGE = 10_000
 
-_DUMP = re.compile(r"IR Dump (Before|After) (\S*?):?(?: |$)(Failed)?(.{0,300})")
+MODULE = re.compile(r'\s*"?(?:builtin\.)?module\b')
+
+_DUMP = re.compile(r"IR Dump (Before|After) ?(\S*?):?(?: |$)(Failed)?(.{0,300})")
 _PASS_NAME = re.compile(r"\s*\(?([a-z][\w-]*)[){ ]")
-_DIAGNOSTIC = re.compile(r"(?<![\w-])(error|ERROR|note|warning|remark): ")
+_DIAGNOSTIC = re.compile(r"(?<![\w-])(error|ERROR|[A-Z]\w{0,60}Error|note|warning|remark): ")
 _COMMAND = re.compile(r"(?:\S{0,200}\$|PS \S{1,200}>|// RUN:) |.{0,300}?(?:-opt\S* .*-|pass-pipel)")
 _FENCE = re.compile(r"```|~~~|</?(?:pre|code|details)>")
 _CARET = re.compile(r"\s*[~^]+\s*$")
@@ -27,6 +29,8 @@ class Header(NamedTuple):
     pass_name: str
     is_after: bool
     failed: bool
+    function: str
+    """What the pass ran on, if the dump is of the whole module all the same."""
 
 
 @dataclass
@@ -50,7 +54,7 @@ class Paste:
         self.command = ""
         self._listing: Listing | None = None
         self._header: Header | None = None
-        self._first = self._indent = 0
+        self._indent = 0
         self._is_closed = False
         self._error: Error | None = None
         index = 0
@@ -72,8 +76,12 @@ class Paste:
     def _take_ir(self, index: int, line: str) -> None:
         if "`" in line and '"' not in line:  # Inline code in Markdown, and the prose after it.
             self.ir[index] = line.strip().removeprefix("`").partition("`")[0]
-        if self._listing and self._listing.header and self._is_closed and HEAD.match(line):
-            self._end_listing()  # A dump is one op. This is the tool's own output.
+        if self._listing and self._listing.header and self._is_closed:
+            is_apart = MODULE.match(line) or (
+                HEAD.match(line) and not self.lines[index - 1].strip()
+            )
+            if is_apart:  # A dump is one op, so this is the tool's own output.
+                self._end_listing()
         if self._listing is None:
             if not (HEAD.match(line) or line.lstrip().startswith(("^", "#", "!"))):
                 self.ir[index] = line if "%" in line else ""
@@ -83,7 +91,7 @@ class Paste:
             self.listings.append(self._listing)
             self._header, self._indent = None, indent_of(line)
         self._listing.end = index + 1
-        if line[self._indent : self._indent + 1] not in " \t#!/":
+        if line[self._indent : self._indent + 1] not in " \t#!/^":
             is_op = line[self._indent] == "}" or self._listing.header is not None
             self._is_closed = is_op and not line.rstrip().endswith("{")
 
@@ -93,12 +101,15 @@ class Paste:
     def _take_other(self, index: int) -> int:
         """If something other than IR starts here, takes it and gives the index past its end."""
         line = self.lines[index].strip()[:MAX_MESSAGE]
-        if dump := _DUMP.search(line):
-            name = _PASS_NAME.match(dump[4])
-            self._header = Header(name[1] if name else dump[2], dump[1] == "After", bool(dump[3]))
+        if _DUMP.search(line):
             self._end_listing()
-        elif _FENCE.match(line):
+            return self._take_header(index)
+        if line.startswith("Legalizing operation"):
+            return self._take_debug_log(index)
+        if _FENCE.match(line):
             self._end_listing()
+        elif ALIAS.match(line):
+            return 0
         elif not line.startswith("//") and _is_diagnostic(line):
             if self._is_closed:
                 self._end_listing()
@@ -114,6 +125,35 @@ class Paste:
         else:
             return 0
         return index + 1
+
+    def _take_header(self, index: int) -> int:
+        line, end = self.lines[index].strip()[:MAX_MESSAGE], index + 1
+        while "-//" in line and not line.endswith("- //") and end < index + 4:  # It was wrapped.
+            if not self._line(end).strip() or HEAD.match(self._line(end)) or "=" in self._line(end):
+                break
+            line, end = f"{line} {self.lines[end].strip()}", end + 1
+        if dump := _DUMP.search(line):
+            name = _PASS_NAME.match(dump[4])
+            function = re.search(r"(?<!module)' operation: @([^\s)]+)", dump[4])
+            self._header = Header(
+                name[1] if name else dump[2],
+                is_after=dump[1] == "After",
+                failed=bool(dump[3]),
+                function=function[1] if function else "",
+            )
+        return end
+
+    def _take_debug_log(self, index: int) -> int:
+        """What `-debug` says of one op. Where that ends in failure, a rollback is the news."""
+        closing = f"{self.lines[index][: indent_of(self.lines[index])]}}} ->"
+        end = index + 1
+        while not self.lines[end - 1].startswith(closing) and end < len(self.lines):
+            end += 1
+        for at in range(index, end) if "SUCCESS" not in self.lines[end - 1] else ():
+            if "FAILURE : failed to legalize" in self.lines[at] and len(self.errors) < MAX_ERRORS:
+                message = self.lines[at].partition("FAILURE : ")[2][:MAX_MESSAGE]
+                self.errors.append(Error(at + 1, message, self.lines[index + 1][:MAX_MESSAGE]))
+        return end
 
     def _take_command(self, index: int) -> int:
         command = self.lines[index][:MAX_MESSAGE]
@@ -144,7 +184,7 @@ class Paste:
         if severity == "note" or ("see current operation" in message[:100] and self._error):
             if self._error and len(self._error.notes) < MAX_MESSAGE:
                 self._error.notes += f"{message}\n"
-        elif severity == "error" and len(self.errors) < MAX_ERRORS:
+        elif severity.endswith("error") and len(self.errors) < MAX_ERRORS:
             self._error = Error(index + 1, message, source[:MAX_MESSAGE])
             self.errors.append(self._error)
         else:
@@ -157,11 +197,13 @@ class Paste:
         end = index + 1
         while end < min(index + 12, len(self.lines)) and not message.endswith("{"):
             line = self.lines[end].strip()[:MAX_MESSAGE]
-            is_promised = message.endswith(("operation:", "here:", "="))
+            is_promised = message.endswith(("operation:", "op:", "here:", "="))
             if not line or self._is_marker(end) or _CARET.match(line):
                 break
             is_source = _CARET.match(self._line(end + 1)) and self.lines[end].startswith(" ")
-            if not is_promised and (is_source or HEAD.match(line) or line[0] in "}^"):
+            if not is_promised and (
+                is_source or HEAD.match(line) or ALIAS.match(line) or line[0] in "}^"
+            ):
                 break
             message, end = f"{message} {line}", end + 1
         if not message.endswith("({"):

@@ -13,7 +13,7 @@ from toycomp.explain.syntax import LABEL, VALUE
 from toycomp.report.casts import BRIDGES
 from toycomp.report.graph import CAST, Block, Op, Program, Value
 
-_USES = re.compile(rf"{VALUE}(?:#\d+)?|<<[A-Z ]+>>").findall
+_USES = re.compile(rf"{VALUE}(?:#\d+)?|<<[A-Z ]+VALUE>>").findall
 _SUCCESSORS = re.compile(LABEL).findall
 _RESULTS = re.compile(rf"({VALUE})(?::(\d+))?").findall
 _SIGNATURE = re.compile(r"@[^\s(@]++\s*(?:<[^(@]*>)?\(")
@@ -70,7 +70,9 @@ class _Linker:
         visible = self._visible
         blocks: dict[str, Block] = {}
         defined = [
-            self._block_arguments(item, region, blocks) if type(item) is Label else _results(item)
+            self._block_arguments(item, region, blocks)
+            if isinstance(item, Label)
+            else _results(item)
             for item in region.body
         ]
         # A value may be used above its definition, so all of the region's come into view first.
@@ -98,7 +100,7 @@ class _Linker:
         visible.update(hidden)
 
     def _use(self, op: Op, text: str, names: list[str]) -> None:
-        if "@" in text and op.name.endswith("func"):  # A declaration may name its arguments.
+        if "@" in text and op.name.endswith(".func"):  # A declaration may name its arguments.
             return
         for name in names:
             value = self._visible.get(name) or self._look_further(name)
@@ -129,14 +131,17 @@ class _Linker:
                 block = Block("the entry block", op.line)
                 types = dict(argument_types(region.header)) if "@" in region.header else {}
                 arguments = [Value(name, types.get(name, ""), op, [], block) for name in new]
-            self._use(op, region.header, [name for name in names if name not in new])
+            # An `emitc.expression` gives its arguments the names of its operands.
+            shadows = op.name == "emitc.expression"
+            self._use(op, region.header, [name for name in names if shadows or name not in new])
             yield region, arguments  # A later region may share them, as in `cond {} do {}`.
 
     def _arguments_among(self, names: list[str], region: Region, op: Op) -> dict[str, None]:
         header = region.header
-        if not names or (region.body and type(region.body[0]) is Label):
+        if not names or (region.body and isinstance(region.body[0], Label)):
             return {}
-        if _SIGNATURE.search(header) and (op.name.endswith(("func", "module")) or not op.parent):
+        is_function = op.name.endswith((".func", ".module")) or not op.parent
+        if op.name == "emitc.expression" or (is_function and _SIGNATURE.search(header)):
             return dict.fromkeys(names)
         bound = set(_USES(" ".join(one or many for one, many in _BOUND(header))))
         typed = set(re.findall(rf"({VALUE}):", header))

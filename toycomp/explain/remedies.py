@@ -70,19 +70,20 @@ class Advisor:
 
     def advise(self, finding: Finding, need: Need) -> Finding:
         """Adds to a finding about ops with this need where they came from, and what to do."""
-        origin = self._dumps.origin_of(finding.ops[0]) if finding.ops else None
-        if origin:
-            name, line = finding.ops[0], origin.listing.start
-            first = origin is self._dumps.dumps[0] or not origin.made_by
-            how = "is there from the first dump on" if first else f"came in with `{origin.made_by}`"
-            finding = finding.extended([f"`{name}` {how} (line {line})"])
+        name = finding.ops[0]
+        line = next((m.line for m in finding.marks if m.primary and name in m.text), 0)
+        origin = self._dumps.origin_of(name, line)
+        if origin and len(self._dumps.dumps) > 1:
+            by = origin.pass_name
+            how = f"came in with `{by}`" if by else "is there from the first dump on"
+            finding = finding.extended([f"`{name}` {how} (line {origin.line})"])
         if not need.lowerings:
             return self._needs_pattern(finding, need)
 
         best = need.lowerings[0]
         ran = [(at, name) for at, name in enumerate(self._dumps.passes) if name in need.passes]
-        if origin and ran and ran[-1][0] < origin.position:
-            early, late = ran[-1][1], origin.made_by
+        if origin and origin.pass_name and ran and ran[-1][0] < origin.position:
+            early, late = ran[-1][1], origin.pass_name
             return replace(finding, cause="pass-order").extended(
                 [f"`{early}` had already run by then"],
                 [f"the passes are in the wrong order: `{late}` creates ops that `{early}` lowers"],

@@ -16,15 +16,23 @@ MAX_LINES = 1_000_000
 IMPLICIT_TERMINATORS = {
     **dict.fromkeys(("scf.for", "scf.if", "scf.parallel", "scf.index_switch"), "scf.yield"),
     **dict.fromkeys(("affine.for", "affine.if", "affine.parallel"), "affine.yield"),
+    **dict.fromkeys(("emitc.for", "emitc.if", "emitc.switch"), "emitc.yield"),
+    "memref.alloca_scope": "memref.alloca_scope.return",
+    "async.execute": "async.yield",
+    "shape.assuming": "shape.assuming_yield",
 }
 
+# Inside these, a name without a dialect is not theirs.
+NEVER_DEFAULT = ("builtin", "scf", "affine", "linalg", "gpu", "omp", "llvm", "spirv", "spv")
+
 _LABEL = re.compile(rf"\s*({LABEL})\s*(?:\(|:|$)")
-_ALIAS = re.compile(r"\s*([#!][\w$.-]+)\s*=\s*(?:type )?")
+ALIAS = re.compile(r"\s*([#!][\w$.-]+)\s*=\s*(?:type )?")
 _ELLIPSIS = re.compile(r"\s*[\[(<]?(?:\.\.\.|…)")
 _GOES_ON = re.compile(
     r"""\s*(?:[:,=()\[\]<>{%^!@"]|#\w|-\S|(?:to|else|do|case|default|attributes)\b)"""
 )
 _PROSE = re.compile(r"(?:\b[A-Za-z']++[,.?]? ){3}[a-z]|[A-Z][a-z]* [a-z]+\b|\?\s*$")
+_UNFINISHED = (",", ":", "->", " to", "(", "[", "<")
 _IR_SIGNS = re.compile(r"[%@^]| : ")
 _SHORT_HEAD = re.compile(r"\s*([a-z_]\w*)(?![^\s(])(?!\s*=)")
 
@@ -52,6 +60,8 @@ class Region:
     """What its owner says between the name, or the region before, and the brace."""
     body: list[Statement | Label] = field(default_factory=list)
     default_dialect: str = "func"
+    indent: int = 0
+    """Of its owner."""
 
 
 class Outline:
@@ -101,7 +111,7 @@ class Outline:
 
     def _open_region(self, line: int) -> None:
         owner = self._statement
-        region = Region(owner, default_dialect=self._open[-1].default_dialect)
+        region = Region(owner, default_dialect=self._open[-1].default_dialect, indent=self._indent)
         if owner is None:  # As in a fragment that starts with `else {`.
             self.has_gaps = True
             region = self._open[-1]
@@ -110,7 +120,7 @@ class Outline:
             owner.parts.clear()
             owner.regions = owner.regions or []
             owner.regions.append(region)
-            if owner.op.dialect not in ("builtin", "scf", "affine"):
+            if owner.op.dialect not in NEVER_DEFAULT:
                 region.default_dialect = owner.op.dialect
         self._open.append(region)
         self._statement = self._parts = None
@@ -126,9 +136,11 @@ class Outline:
         last = region.body[-1] if region.body else None
         terminator = IMPLICIT_TERMINATORS.get(owner.op.name)
         is_ended = isinstance(last, Statement) and last.op.name in (terminator, "scf.reduce")
-        if terminator and not is_ended and (last or region.header.strip() != ","):
+        is_generic = region.header.rstrip().endswith(("(", ","))
+        if terminator and not is_ended and not is_generic:
             region.body.append(Statement(Op(terminator, line, parent=owner.op), "", []))
-        self._statement, self._parts, self._line = owner, owner.parts, line
+        self._statement, self._parts = owner, owner.parts
+        self._line, self._indent = line, region.indent
 
     def _place(self, line: int, piece: str) -> None:
         """Finds the place of a piece that does not begin like an op."""
@@ -137,7 +149,9 @@ class Outline:
         if (label := _LABEL.match(piece)) and _is_label(piece, previous):
             self._statement, self._parts = None, [piece[label.end(1) :]]
             region.body.append(Label(label[1], line, self._parts))
-        elif region is self.top and (alias := _ALIAS.match(piece)):
+            if piece.rstrip().endswith(("):", f"{label[1]}:")):
+                self._parts = None
+        elif region is self.top and (alias := ALIAS.match(piece)):
             self._statement, self._parts = None, [piece[alias.end() :]]
             self.aliases[alias[1]] = self._parts
         elif _ELLIPSIS.match(piece) and line != self._line:
@@ -156,9 +170,9 @@ class Outline:
                 self.unread.append(line)
 
     def _continues(self, piece: str, previous: str) -> bool:
-        if _GOES_ON.match(piece):
+        if _GOES_ON.match(piece) or previous.rstrip().endswith(_UNFINISHED):
             return True
-        if indent_of(piece) == self._indent > 0 and not _is_unfinished(previous):
+        if indent_of(piece) == self._indent > 0:
             return False
         return indent_of(piece) > self._indent or not is_prose(piece)
 
@@ -168,8 +182,8 @@ def is_prose(text: str) -> bool:
 
 
 def _is_op(name: str, rest: str) -> bool:
-    """Outside every region, an op without results must be told from prose and from Python."""
-    if is_prose(rest) and "@" not in rest:
+    """Outside every region, an op without results must be told from prose and from code."""
+    if rest.rstrip().endswith(";") or (is_prose(rest) and "@" not in rest):
         return False
     if "." not in name or _IR_SIGNS.search(rest):
         return True
@@ -185,10 +199,6 @@ def _is_label(piece: str, previous: str) -> bool:
     return piece.rstrip().endswith(":") or bool(
         re.match(r"\s*\S+\(%\S+:|\s*\S+:", piece) and not previous.rstrip().endswith(",")
     )
-
-
-def _is_unfinished(text: str) -> bool:
-    return text.rstrip().endswith((",", ":", "->", " to", "(", "[", "<"))
 
 
 def indent_of(piece: str) -> int:

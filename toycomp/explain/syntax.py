@@ -19,27 +19,33 @@ HEAD = re.compile(rf"\s*+(?:({RESULTS})\s*=\s*(?:{_NAMED})|{_UNNAMED})")
 
 OPEN, CLOSE = "\1", "\2"
 
-_STRING_OR_COMMENT = re.compile(r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?|//[^\n]*')
+_STRING_OR_COMMENT = re.compile(r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+(")?|//[^\n]*')
 _PUNCTUATION, _STAND_INS = "%^{}()[]<>,:= ", "".join(map(chr, range(0x86, 0x94)))
 _MASK, _UNMASK = str.maketrans(_PUNCTUATION, _STAND_INS), str.maketrans(_STAND_INS, _PUNCTUATION)
 
 # Most lines are at most one op, whose only braces are dictionaries. They need no cutting.
 _PLAIN_LINE = re.compile(r"[^{}=]*+(?:=[^{}=]*+)?(?:\{[^{}%^=]*+=[^{}%^]*+\}[^{}=]*+)*+")
 _REGION_BODY = re.compile(
-    rf"\s*+(?:[\^}}]|\.\.\.|\Z)|{HEAD.pattern}|(?<=\{{)[ \t]*\n\s*+\w+ [%@\"]"
+    rf"(?<!attributes \{{)(?![\w.]*+\}})"  # Not `{}`, nor `{llvm.noalias}`.
+    rf'(?:\s*+(?:[\^}}]|\.\.\.|\Z)|{HEAD.pattern}|[ \t]*+\n\s*+\w++ [%@"])'
 )
 _TOKEN = re.compile(
-    rf"(?P<brace>[{{}}])|(?P<types> : )|(?P<label>{LABEL}(?=(?:\([^^]*?\))?:))"
+    rf"(?P<brace>[{{}}])|(?P<types> : )|(?P<label>{LABEL}(?:\([^^]*?\))?:)"
     rf'|{RESULTS}(?P<results>(?=\s*=\s*(?:{DOTTED}|"{DOTTED}"\(|call @)))?'
-    rf'|(?<=[^\s,:(\[=-]\s)(?<!->\s)\s*+(?P<op>{DOTTED}(?=\s)|"{DOTTED}"(?=\()|return\b)'
+    rf"|(?<=[^\s,:(\[=-]\s)(?<!->\s)(?<!applies\s)\s*+"
+    rf'(?:(?P<op>{DOTTED}(?=[\s(])|return\b|module )|(?P<generic>"{DOTTED}"(?=\()))'
 )
 
 
 def masked(text: str) -> str:
     """The text without comments, and with the punctuation in its strings made harmless."""
-    return _STRING_OR_COMMENT.sub(
-        lambda found: found[0].translate(_MASK) if found[0][0] == '"' else "", text
-    )
+    return _STRING_OR_COMMENT.sub(_masked, text)
+
+
+def _masked(found: re.Match[str]) -> str:
+    if found[0][0] == "/":
+        return ""
+    return found[0].translate(_MASK) if found[1] else found[0]  # Unclosed, it may be no string.
 
 
 def unmasked(text: str) -> str:
@@ -81,28 +87,15 @@ def pieces(text: str) -> Iterator[tuple[int, str]]:
                 dictionaries = max(dictionaries - 1, 0)
             elif not dictionaries:
                 # Several ops share a line when a paste has lost its line ends.
-                cut = kind in ("results", "label") or (kind == "op" and past_types)
-                past_types = kind in ("types", "label") or (past_types and not cut)
+                cut = kind in ("results", "label", "op") or (kind == "generic" and past_types)
+                past_types = kind == "types" or (past_types and not cut)
             if brace or cut:
                 yield number, prefix + line[start : token.start()]
                 start, prefix = token.end() if brace else token.start(), ""
             if brace:
                 yield number, brace
                 past_types = brace == CLOSE
+            elif cut and kind == "label":
+                yield number, token[0]
+                start = token.end()
         yield number, prefix + line[start:]
-
-
-def split_list(text: str) -> list[str]:
-    """Splits at the commas outside brackets, and stops at a bracket that closes the list."""
-    items, start, depth = [], 0, 0
-    for token in re.finditer(r"->|>=|[<(\[{}\])>,]", text):
-        if token[0] in "<([{":
-            depth += 1
-        elif token[0] in ">)]}":
-            depth -= 1
-        if depth < 0 or (token[0] == "," and depth == 0):
-            items.append(text[start : token.start()])
-            start = token.end()
-            if depth < 0:
-                return items
-    return [*items, text[start:]]

@@ -44,7 +44,9 @@ class Cancellation(Generic[Op, Value]):
         """Casts that end a round trip: earlier values take over their uses."""
         starts = self._input_types(casts)
         for cast in casts:
-            if _types(cast.results) in starts and (start := self._round_trip_start(cast)):
+            suppliers = starts.get(_types(cast.results), ())
+            may_return = any(supplier is not cast for supplier in suppliers)
+            if may_return and (start := self._round_trip_start(cast)):
                 self._stand_ins.update(zip(cast.results, start, strict=True))
                 self.cancelled.add(cast)
         self.live: set[Op] = self._live_among(set(casts), users)
@@ -52,6 +54,8 @@ class Cancellation(Generic[Op, Value]):
 
     def resolve(self, value: Value) -> Value:
         """The value that the users of `value` would use instead, or `value` itself."""
+        if value not in self._stand_ins:
+            return value
         passed: list[Value] = []
         while value in self._stand_ins:
             passed.append(value)
@@ -62,15 +66,22 @@ class Cancellation(Generic[Op, Value]):
     def inputs(self, cast: Op) -> list[Value]:
         return [self.resolve(operand) for operand in cast.operands]
 
-    def _input_types(self, casts: Sequence[Op]) -> set[tuple[Any, ...]]:
-        """Where a round trip could start. Knowing this spares a long chain the look back."""
+    def _input_types(self, casts: Sequence[Op]) -> dict[tuple[Any, ...], set[Any]]:
+        """Where a round trip could start: the types that casts take, and who supplies them.
+
+        Knowing this spares a long chain the look back.
+        """
         seen, waiting = set(casts), list(casts)
         while waiting:
             for operand in waiting.pop().operands:
                 if self._is_cast(operand.owner) and operand.owner not in seen:
                     seen.add(operand.owner)
                     waiting.append(operand.owner)
-        return {_types(cast.operands) for cast in seen}
+        starts: dict[tuple[Any, ...], set[Any]] = {}
+        for cast in seen:
+            if cast.operands:
+                starts.setdefault(_types(cast.operands), set()).add(cast.operands[0].owner)
+        return starts
 
     def _round_trip_start(self, cast: Op) -> list[Value] | None:
         """Look back, from cast to feeding cast, for inputs of the types that `cast` gives."""

@@ -30,12 +30,12 @@ def kept_alive(graph: CastGraph, ops: Sequence[Op]) -> Finding:
     chains = list(dict.fromkeys(chain for op in ops for chain in graph.chains_blamed_on[op]))
     casts = [cast for chain in chains for cast in chain.casts]
     names = list(dict.fromkeys(op.name for op in ops))
-    facts: dict[str, str] = {}
+    facts: dict[tuple[str, bool], str] = {}
     marks: list[Mark] = []
     for op, link, is_user in islice(_contacts(graph, chains, set(ops)), 100):
-        facts.setdefault(f"{op.name} {is_user}", _fact(graph, op, link, is_user))
-        verb = "still uses" if is_user else "still supplies"
-        marks.append(mark(graph.program, op, f"not converted: it {verb} the old type", True))
+        if (op.name, is_user) not in facts:
+            facts[op.name, is_user] = _fact(graph, op, link, is_user)
+        marks.append(mark(graph.program, op, "not converted, so it keeps the old type", True))
         marks.append(_mark_link(graph, link))
     marks += [_mark_link(graph, cast.op) for cast in casts[:2]]
     return Finding(

@@ -9,7 +9,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from toycomp.report.cancelling import Cancellation
-from toycomp.report.graph import CAST, Op, Program, Value
+from toycomp.report.graph import CAST, Block, Op, Program, Value
 
 # These only carry a value from one type system to another. The fault is beyond them.
 BRIDGES = frozenset({
@@ -19,6 +19,10 @@ BRIDGES = frozenset({
     "torch_c.to_i1", "torch_c.from_i1", "torch_c.to_i64", "torch_c.from_i64",
     "torch_c.to_f64", "torch_c.from_f64",
 })  # fmt: skip
+_LINKS = BRIDGES | {CAST}
+
+MAX_BRANCHES = 16
+"""Past this many branches to one block, one op of each name stands for all, to keep time linear."""
 
 
 class Kind(StrEnum):
@@ -44,14 +48,11 @@ class Cast:
     operands: list[Value]
     """Its operands once the casts that cancel are gone."""
     results: list[Value]
+    producers: list[Op] = field(default_factory=list)
     users: list[Op] = field(default_factory=list)
     """Its users once the casts that cancel are gone."""
     kind: Kind = Kind.UNKNOWN
     fate: Fate = Fate.CANCELLING
-
-    @property
-    def producers(self) -> list[Op]:
-        return [op for value in self.operands for op in value.suppliers]
 
     @property
     def from_types(self) -> str:
@@ -104,9 +105,11 @@ class CastGraph:
             if op.name == CAST or op in built
         }
         self.casts = list(self.by_op.values())
+        self._branches: dict[Block, list[Op]] = {}
         for op in built & self.by_op.keys():
-            self.by_op[op].fate = Fate.BUILT
-            self.by_op[op].users = [user for value in op.results for user in value.users]
+            cast = self.by_op[op]
+            cast.fate, cast.producers = Fate.BUILT, self._suppliers(op.operands)
+            cast.users = [user for value in op.results for user in value.users]
         self._reconcile(set(used_elsewhere))
         self.live = [cast for cast in self.casts if cast.fate is Fate.LIVE]
         self.cancelling = [cast for cast in self.casts if cast.fate is Fate.CANCELLING]
@@ -142,11 +145,11 @@ class CastGraph:
             links = [first.op]
             for link in links:
                 for op in (*self.producers_of(link), *self.users_of(link)):
-                    if op not in seen and self._is_link(op):
+                    if op not in seen and op.name in _LINKS:
                         seen.add(op)
                         links.append(op)
             bridges = _in_order(op for op in links if op.name in BRIDGES)
-            ends = (op for link in links for op in self._suspects(link) if not self._is_link(op))
+            ends = (op for link in links for op in self._suspects(link) if op.name not in _LINKS)
             casts = [self.by_op[op] for op in _in_order(links) if op.name == CAST]
             chains.append(Chain(casts, bridges, self._likeliest(_in_order(ends)) or bridges))
         return chains
@@ -156,11 +159,13 @@ class CastGraph:
         return self._cancellation.inputs(op)
 
     def producers_of(self, op: Op) -> list[Op]:
-        return [supplier for value in self.operands_of(op) for supplier in value.suppliers]
+        cast = self.by_op.get(op)
+        return cast.producers if cast else self._suppliers(self.operands_of(op))
 
     def users_of(self, op: Op) -> list[Op]:
         """Who uses a cast or a bridge once the casts that cancel are gone."""
-        return [user for value in op.results for user in self._users.get(value, ())]
+        cast = self.by_op.get(op)
+        return cast.users if cast else self._users_after(op)
 
     def __str__(self) -> str:
         counts = Counter(f"{cast.fate} cast {cast}" for cast in self.casts)
@@ -178,17 +183,30 @@ class CastGraph:
         live = self._cancellation.live
         self._users: dict[Value, list[Op]] = {}
         for value in (
-            value for op in self.program.ops if self._is_link(op) for value in op.results
+            value for op in self.program.ops if op.name in _LINKS for value in op.results
         ):
             users = self._users.setdefault(self._cancellation.resolve(value), [])
             users += (user for user in value.users if user.name != CAST or user in live)
         for op in casts:
             cast = self.by_op[op]
-            cast.operands, cast.users = self.operands_of(op), self.users_of(op)
+            cast.operands, cast.users = self.operands_of(op), self._users_after(op)
+            cast.producers = self._suppliers(cast.operands)
             cast.fate = Fate.LIVE if op in live else Fate.CANCELLING
 
-    def _is_link(self, op: Op) -> bool:
-        return op.name == CAST or op.name in BRIDGES
+    def _users_after(self, op: Op) -> list[Op]:
+        return [user for value in op.results for user in self._users.get(value, ())]
+
+    def _suppliers(self, values: list[Value]) -> list[Op]:
+        ops: list[Op] = []
+        for value in values:
+            block = value.block
+            if block and len(block.branches) > MAX_BRANCHES:
+                if block not in self._branches:
+                    self._branches[block] = list({op.name: op for op in block.branches}.values())
+                ops += self._branches[block]
+            else:
+                ops += value.suppliers
+        return ops
 
     def _suspects(self, link: Op) -> Iterator[Op]:
         kind = self.by_op[link].kind if link in self.by_op else Kind.UNKNOWN
