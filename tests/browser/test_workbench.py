@@ -99,7 +99,7 @@ def test_legality_patterns_and_config(bench):
     expect(it.verdict).to_contain_text("remained live after conversion")
     expect(it.control("PrintLowering")).to_be_checked()
     expect(it.control("toy.print")).to_have_value("legal")
-    it.press("Mended")
+    it.control("Preset").select_option("mended")
     expect(it.verdict).to_contain_text("no casts")
 
 
@@ -191,7 +191,7 @@ def test_the_graph_and_the_code_can_be_taken_home(bench, notebook):
     assert "source cast" in "".join(svg.itertext())
     assert saved(notebook, it.root.get_by_role("link", name="DOT")).startswith("digraph")
     it.control("Draw the whole program").check()
-    expect(it.graph).to_contain_text("func.return")
+    expect(it.graph).to_contain_text("memref.store")
     it.press("Take it home")
     it.control("buildMaterializations").uncheck()
     expect(it.panes).to_contain_text("config.buildMaterializations = false")
@@ -208,7 +208,7 @@ def test_two_workbenches_are_independent(bench):
     expect(second.graph).to_contain_text("source cast")
     expect(first.control("buildMaterializations")).to_be_checked()
     expect(first.verdict).to_contain_text("remained live")
-    first.press("Mended")
+    first.control("Preset").select_option("mended")
     expect(first.verdict).to_contain_text("no casts")
     expect(second.verdict).to_contain_text("1 cast left")
 

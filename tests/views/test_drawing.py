@@ -27,7 +27,7 @@ def chain(*steps, first_line=1):
 
 
 def graph_of(ops, kind=Kind.SOURCE, **known):
-    return CastGraph(Program("", ops), kinds={op: kind for op in ops}, **known)
+    return CastGraph(Program("", ops), kinds=dict.fromkeys(ops, kind), **known)
 
 
 def stuck(user="toy.print", type="tensor<2xf64>", first_line=1):

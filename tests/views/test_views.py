@@ -1,5 +1,6 @@
 """The static views: what they say, in HTML and as text."""
 
+import re
 import subprocess
 import sys
 
@@ -23,6 +24,8 @@ def test_every_pane_of_every_scenario_has_the_same_code_in_html_and_in_text(name
         run = SCENARIOS[name].run(preset)
         view = show(run, *VIEWS)
         in_html = Page(view.html).text
+        for alias, type in re.findall(r"where (!type\d) = (.*)", in_html):
+            in_html = in_html.replace(alias, type)
         expected = [line.text.strip() for line in (*run.before.lines, *run.after.lines)]
         for piece in [*expected, run.as_cpp().strip(), run.as_python().strip()]:
             assert piece in view.text and piece in in_html
@@ -94,6 +97,16 @@ def test_a_long_listing_is_folded_around_its_cast_and_loses_nothing():
     assert Page(view.html).count("details") == 2
     assert "op70.x" in view.html.split("</details>")[1].split("<details>")[0]
     assert all(f"op{n}.x" in Page(view.html).text for n in range(1, 101))
+
+
+def test_a_long_type_that_repeats_is_spelled_out_once():
+    long = "!llvm.struct<(ptr, ptr, i64, array<2 x i64>, array<2 x i64>)>"
+    view = listing_view([Line(n, f"a.b : ({long}) -> memref<2xf32>") for n in (1, 2, 3)])
+    assert Page(view.html).text.splitlines()[2:] == [
+        " 3   a.b : (!type1) -> memref<2xf32>",
+        f" where !type1 = {long}",
+    ]
+    assert view.text.count(long) == 3
 
 
 def test_a_huge_listing_says_what_it_leaves_out():

@@ -66,9 +66,11 @@ def test_a_preset_keeps_the_program_and_any_unfinished_edit():
     bench = workbench(still_live)
     bench.editor.value = program = still_live.program.replace("@main", "@mine")
     bench.editor.value = "half typed"
-    buttons(bench)["Mended"].click()
+    bench.presets.value = "mended"
     assert bench.settings == still_live.settings("mended", program)
     assert bench.editor.value == "half typed"
+    bench.controls.by_key["PrintLowering"].value = False
+    assert bench.presets.value == "(edited)"
 
 
 def test_hidden_panes_cost_nothing():
@@ -109,7 +111,15 @@ def test_a_pattern_that_raises_is_reported_in_place():
     assert "Before" in shown(bench)
 
 
-@pytest.mark.parametrize("name", SCENARIOS)
+def test_a_mistake_in_a_scenario_is_shown_with_its_traceback():
+    scenario = Scenario(
+        "mine", "Mine", "builtin.module {}", [], {}, Goal(), prepare=lambda _: 1 / 0
+    )
+    text = shown(workbench(scenario))
+    assert "This cannot run" in text and "ZeroDivisionError" in text and "test_workbench.py" in text
+
+
+@pytest.mark.parametrize("name", ["still_live", "return_type", "wrong_order", "index_width"])
 def test_the_fix_is_offered_on_request_and_mends_the_run(name):
     bench = workbench(name, panes=["why"])
     assert "verified fix" not in shown(bench) and "Apply the fix" not in buttons(bench)

@@ -1,7 +1,7 @@
 """The workbench: controls that edit a scenario's settings, and panes that show the run."""
 
+import traceback
 from collections.abc import Sequence
-from functools import partial
 
 import ipywidgets
 
@@ -19,6 +19,8 @@ from toycomp.views.view import View, stack
 
 MOST_STACKED = 2
 """With more panes than this, they become tabs."""
+
+_EDITED = "(edited)"
 
 
 def workbench(
@@ -61,6 +63,10 @@ class Workbench(Live):
         switches = [switch for switch in scenario.switches if switch in chosen]
         self.controls = Controls(switches, settings, lambda key, value: self.set({key: value}))
         self._hidden = [switch for switch in scenario.switches if switch not in switches]
+        self.presets = ipywidgets.Dropdown(
+            options=[*scenario.presets, _EDITED], description="Preset"
+        )
+        self.presets.observe(lambda _: self._load_preset(), "value")
         self.editor = text_area(settings.program, "Program")
         self.editor.observe(lambda _: self._edit_program(), "value")
         self.editor_error = Screen()
@@ -102,10 +108,7 @@ class Workbench(Live):
         title = Screen(tag("b", prose(self.scenario.title), css="tc-title"))
         header: list[ipywidgets.Widget] = [title]
         if "presets" in controls:
-            header += [
-                button(name.capitalize(), partial(self.set, name), f"Load {name!r}")
-                for name in self.scenario.presets
-            ]
+            header.append(self.presets)
         top: list[ipywidgets.Widget] = [self.controls.widget] if self.controls.by_key else []
         if "program" in controls:
             editing = box("tc-column", self.editor, self.editor_error)
@@ -116,6 +119,14 @@ class Workbench(Live):
             top.append(editing)
         header.append(button("Reset", self.reset, "Back to how this workbench began"))
         return [box("tc-row tc-header", *header), *top]
+
+    def _load_preset(self) -> None:
+        if self.presets.value not in (_EDITED, *self._matching_presets()):
+            self.set(self.presets.value)
+
+    def _matching_presets(self) -> list[str]:
+        now = dict(self.settings)
+        return [name for name, preset in self.scenario.presets.items() if dict(preset) == now]
 
     def _edit_program(self) -> None:
         """A program that cannot be read is reported under the editor; the last good run stays."""
@@ -133,7 +144,7 @@ class Workbench(Live):
     def _try(self, settings: Settings) -> Run | Exception:
         try:
             return self.scenario.run(settings)
-        except (IRError, ConversionError) as error:
+        except Exception as error:  # Raised from a widget's callback, it would be seen by nobody.
             return error
 
     def _rerun(self) -> None:
@@ -143,10 +154,11 @@ class Workbench(Live):
         if isinstance(outcome, Run):
             self.run, verdict = outcome, verdict_view(outcome)
         else:
-            self.run, verdict = None, message_view("This cannot run", str(outcome), "bad")
+            self.run, verdict = None, _error_view(outcome)
         self._verdict = stack(verdict, self._unseen_changes())
         self.verdict.show(self._verdict.html)
         self._show_panes()
+        self.presets.value = next(iter(self._matching_presets()), _EDITED)
 
     def _show_panes(self) -> None:
         for name in self._open_panes():
@@ -175,6 +187,12 @@ class Workbench(Live):
         note = aside("A picture of the workbench. Run the notebook to use its controls.")
         panes = (self.panes[name].picture() for name in self._open_panes())
         return stack(self.controls.picture(self.settings), self._verdict, *panes, View(note, ""))
+
+
+def _error_view(error: Exception) -> View:
+    is_explained = isinstance(error, IRError | ConversionError)
+    message = str(error) if is_explained else "".join(traceback.format_exception(error, limit=-2))
+    return message_view("This cannot run", message, "bad")
 
 
 def _names(given: Sequence[str] | None, default: list[str]) -> list[str]:

@@ -35,7 +35,7 @@ _COLOURS = dict([_INK, _QUIET, _TYPE, *(c for pair in _OUTLINES_AND_FILLS.values
 
 def to_dot(graph: CastGraph, whole: bool = False) -> str:
     """The casts and their surroundings, or the `whole` program."""
-    return dot_of(diagram(graph, whole))
+    return dot_of(what_to_draw(graph, whole))
 
 
 def to_svg(graph: CastGraph, whole: bool = False) -> str:
@@ -49,6 +49,13 @@ def save_graph(graph: CastGraph, path: str | os.PathLike[str], whole: bool = Fal
     if draw is None:
         raise ValueError(f"Cannot tell the format of {path.name!r}: end it in .svg or .dot.")
     path.write_text(draw(graph, whole), encoding="utf-8")
+
+
+def what_to_draw(graph: CastGraph, whole: bool) -> Diagram:
+    """Ops that neither use nor give a value would only take up room."""
+    picture = diagram(graph, whole)
+    connected = {node for edge in picture.edges for node in (edge.source, edge.target)}
+    return picture._replace(nodes=[n for n in picture.nodes if n.cast or n in connected])
 
 
 def dot_of(picture: Diagram) -> str:
@@ -115,7 +122,7 @@ def _look(node: Node) -> dict[str, str]:
 
 def _wrapped(type: str) -> str:
     """A type beside its edge. Only one of several hundred characters is cut short."""
-    lines = textwrap.wrap(type[:1000], 40, max_lines=10, placeholder=" ...")
+    lines = textwrap.wrap(type[:1000], 48, max_lines=10, placeholder=" ...")
     return "".join(f'  {_text(line)}  <br align="left"/>' for line in lines) or " "
 
 

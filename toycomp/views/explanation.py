@@ -12,8 +12,20 @@ from toycomp.report.source import UnusableInput, decode
 from toycomp.views.findings import findings_view, message_view
 from toycomp.views.graph import graph_view
 from toycomp.views.highlight import code
+from toycomp.views.listing import plain_listing_view
 from toycomp.views.live import Live, Screen, box, button, text_area
-from toycomp.views.markup import Tone, aside, bullets, caption, join, panel, table, tag
+from toycomp.views.markup import (
+    Tone,
+    aside,
+    bullets,
+    capitalized,
+    caption,
+    folded,
+    join,
+    panel,
+    table,
+    tag,
+)
 from toycomp.views.view import View
 
 LONGEST_SHOWN = 200_000
@@ -27,7 +39,7 @@ _TONES: dict[Status, Tone] = {
 
 
 def explanation_view(explanation: Explanation, downloads: bool = False) -> View:
-    notes = list(explanation.notes)
+    notes = [capitalized(note).rstrip(".") + "." for note in explanation.notes]
     if left := explanation.leftover_ops:
         notes.append(f"Not in `{explanation.target}` yet: {listed(left, limit=30)}.")
     headline = panel(explanation.summary, *map(aside, notes), tone=_TONES[explanation.status])
@@ -48,11 +60,12 @@ def repair_view(repair: Repair) -> View:
     if repair.command:
         body[:0] = [bullets(edit.sentence for edit in repair.edits), code(repair.command, "bash")]
     parts = [
-        message_view("What mlir-opt said", repair.error, "plain").html if repair.error else "",
-        tag("div", caption("Your pipeline, pass by pass"), story),
         panel(
             repair.summary, *body, tone="good" if repair.command or repair.healthy else "warning"
         ),
+        tag("div", caption("Your pipeline, pass by pass"), story),
+        message_view("What mlir-opt said", repair.error, "plain").html if repair.error else "",
+        folded("The IR at which your pipeline ended", plain_listing_view(repair.stuck_ir).html),
     ]
     return View(join(parts), str(repair))
 
@@ -74,8 +87,8 @@ class ExplainBox(Live):
         self.text = text_area(text, "Your IR, dump or error log", 10, "Paste here")
         self.pipeline = text_area(
             pipeline,
-            "mlir-opt arguments (optional): they are run on the IR above, and mended",
-            2,
+            "mlir-opt arguments to run on it and mend (optional)",
+            4 if pipeline else 2,
             "--convert-arith-to-llvm --convert-func-to-llvm",
         )
         self.target = ipywidgets.Text(description="Target dialect", placeholder="inferred")

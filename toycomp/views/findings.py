@@ -8,7 +8,20 @@ from markupsafe import Markup
 from toycomp.report.findings import Finding, Mark
 from toycomp.scenarios import Fix
 from toycomp.views.highlight import highlight_ir_line, shorten
-from toycomp.views.markup import Tone, aside, bullets, caption, join, panel, paragraph, tag, tint
+from toycomp.views.markup import (
+    Tone,
+    aside,
+    bullets,
+    capitalized,
+    caption,
+    code_block,
+    code_line,
+    join,
+    panel,
+    paragraph,
+    tag,
+    tint,
+)
 from toycomp.views.view import View, stack
 
 MOST_MESSAGE_LINES = 40
@@ -23,7 +36,7 @@ def message_view(title: str, message: str, tone: Tone) -> View:
         lines[MOST_MESSAGE_LINES:] = [f"… and {more:,} more lines"]
     text = "\n".join(lines)
     body = map(_message_line, lines)
-    html = panel(title, tag("pre", *body, css="tc-code tc-message") if text else "", tone=tone)
+    html = panel(title, code_block(*body, css="tc-message") if text else "", tone=tone)
     return View(html, f"{title}\n{text}".strip())
 
 
@@ -32,12 +45,12 @@ def finding_view(finding: Finding) -> View:
     sections = {"Seen": finding.seen, "Inferred": finding.inferred, "What to try": finding.advice}
     for title, sentences in sections.items():
         if sentences:
-            parts += [caption(title), bullets(map(_capitalized, sentences))]
+            parts += [caption(title), bullets(map(capitalized, sentences))]
     if lesson := finding.lesson:
         parts.append(
             aside(join(["Lesson: ", tag("a", lesson.title, href=lesson.file, target="_blank")]))
         )
-    html = panel(_capitalized(finding.headline), *parts, tone=_TONES[finding.severity], quiet=True)
+    html = panel(capitalized(finding.headline), *parts, tone=_TONES[finding.severity], quiet=True)
     return View(html, str(finding))
 
 
@@ -53,15 +66,11 @@ def fix_view(fix: Fix) -> View:
 
 
 def _message_line(line: str) -> Markup:
-    """What is indented is quoted source, and steps back."""
     parts = re.split(r"\b(error:|note:|warning:)", line, maxsplit=1)
     if len(parts) == 3:
-        return tag("span", parts[0], tag("b", parts[1]), parts[2], "\n")
-    return tag("span", line, "\n", css="tc-c" if line.startswith(" ") else "")
-
-
-def _capitalized(sentence: str) -> str:
-    return sentence[:1].upper() + sentence[1:]
+        return code_line(parts[0], tag("b", parts[1]), parts[2], hang=2)
+    is_quoted_source = line.startswith(" ")
+    return code_line(tag("span", line, css="tc-c") if is_quoted_source else line)
 
 
 def _excerpt(marks: Sequence[Mark]) -> Markup:
@@ -69,10 +78,8 @@ def _excerpt(marks: Sequence[Mark]) -> Markup:
     rows = []
     for mark in marks:
         number = tag("small", f" {mark.line:>{width}} {'▶' if mark.primary else ' '} ")
-        css = "tc-bad" if mark.primary else "tc-c"
+        css, fill = ("tc-bad", tint("bad", 0.1)) if mark.primary else ("tc-c", "")
         label = tag("em", f"← {mark.label.replace('`', '')}", css=css) if mark.label else ""
-        style = tint("bad", 0.1) if mark.primary else ""
-        rows.append(
-            tag("span", number, highlight_ir_line(mark.text), " ", label, "\n", style=style)
-        )
-    return tag("pre", *rows, css="tc-code tc-listing")
+        text = highlight_ir_line(mark.text)
+        rows.append(code_line(number, text, " ", label, hang=width + 6, fill=fill))
+    return code_block(*rows, css="tc-listing")

@@ -3,8 +3,8 @@
 from markupsafe import Markup
 
 from toycomp.report.casts import CastGraph, Fate, Kind
-from toycomp.report.diagram import Diagram, Node, diagram
-from toycomp.views.drawing import describe, dot_of, footnote, lay_out
+from toycomp.report.diagram import Diagram, Node
+from toycomp.views.drawing import describe, dot_of, footnote, lay_out, what_to_draw
 from toycomp.views.markup import aside, join, paragraph, prose, tag
 from toycomp.views.view import View, download
 
@@ -18,7 +18,7 @@ _MEANINGS = {
 
 
 def graph_view(graph: CastGraph, whole: bool = False, downloads: bool = False) -> View:
-    picture = diagram(graph, whole)
+    picture = what_to_draw(graph, whole)
     if not picture.nodes:
         return View(tag("div", paragraph("No casts."), css="tc-figure"), "No casts.")
     dot = dot_of(picture)

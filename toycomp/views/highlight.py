@@ -10,11 +10,12 @@ from pygments.lexer import Lexer, inherit
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Keyword, Name, Number, String, Text
 
-from toycomp.views.markup import tag
+from toycomp.views.markup import code_block
 
 Language = Literal["mlir", "python", "cpp", "bash", "text"]
 
 LONGEST_LINE = 1000
+TYPE_WITH_PARAMETERS = r"(?:tensor|memref|vector|complex|![\w.]+)<(?:[^<>]|<[^<>]*>)*>"
 
 _CLASSES = {
     Comment: "tc-c",
@@ -37,7 +38,7 @@ class _IRLexer(MLIRLexer):
         "root": [
             (r"[ (),:=]+", Text),
             (r'"\w+\.[\w.$]+"(?=\()|[a-zA-Z_]\w*\.[\w.$]+|(return|module|call)\b', Name.Function),
-            (r"(tensor|memref|vector|complex|![\w.]+)<[^<>]*>|![\w.]+", Keyword.Type),
+            (rf"{TYPE_WITH_PARAMETERS}|![\w.]+", Keyword.Type),
             (r'"(\\.|[^"\\])*"', String),
             (r"//.*", Comment),
             inherit,
@@ -82,4 +83,4 @@ def highlight_ir_line(line: str) -> Markup:
 def code(text: str, language: Language = "mlir") -> Markup:
     """A block of highlighted code."""
     text = "\n".join(map(shorten, text.strip("\n").split("\n")))
-    return tag("pre", highlight(text, language), css="tc-code")
+    return code_block(highlight(text, language))

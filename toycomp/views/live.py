@@ -11,7 +11,10 @@ from toycomp.views.view import View, scoped, style_rules
 
 # JupyterLab takes plain keys from a focused control: the arrows leave the cell, Enter edits it,
 # and "dd" deletes it. Its shortcuts with a modifier, such as Shift+Enter, still get through.
-_KEEP_PLAIN_KEYS = """this.closest('.tc-live').onkeydown = key => {
+# And IR is not prose, to be checked for spelling.
+_ON_LOAD = """const root = this.closest('.tc-live');
+root.spellcheck = false;
+root.onkeydown = key => {
   if (!(key.ctrlKey || key.metaKey || key.altKey || key.shiftKey || key.key == 'Escape'))
     key.stopPropagation();
 }"""
@@ -33,7 +36,7 @@ class Live(ipywidgets.VBox):
 
     def __init__(self, children: Iterable[ipywidgets.Widget], picture: Callable[[], View]) -> None:
         css = "".join(style_rules("views.css") + style_rules("widgets.css"))
-        style = tag("style", Markup(css), onload=_KEEP_PLAIN_KEYS)
+        style = tag("style", Markup(css), onload=_ON_LOAD)
         sheet = ipywidgets.HTML(str(style), _dom_classes=["tc-hidden"])
         super().__init__([sheet, *children], _dom_classes=["tc-live"])
         self.picture = picture

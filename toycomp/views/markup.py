@@ -81,6 +81,23 @@ def panel(title: str, *body: str, tone: Tone = "plain", quiet: bool = False) -> 
     )
 
 
+def code_block(*content: str, css: str = "") -> Markup:
+    style = "font-size:12px;word-break:normal"
+    return tag("pre", *content, css=f"tc-code {css}".strip(), style=style)
+
+
+def code_line(*content: str, hang: int = 0, fill: str = "", title: str = "") -> Markup:
+    """One line of a `code_block`. If it wraps, it goes on at column `hang`."""
+    room = f"{hang * 0.6:g}em"  # JupyterLab's sanitizer does not know the unit `ch`.
+    hanging = f"padding-left:{room};text-indent:-{room}" if hang else ""
+    style = ";".join(filter(None, ["display:block", hanging, fill])) if hang or fill else ""
+    return tag("span", *content, "\n", style=style, title=title)
+
+
+def capitalized(sentence: str) -> str:
+    return sentence[:1].upper() + sentence[1:]
+
+
 def columns(*cells: str) -> Markup:
     """Side by side, or one above the other where there is no room."""
     return tag(

@@ -4,7 +4,7 @@ import re
 
 from toycomp.conversion.trace import Trace
 from toycomp.views.highlight import shorten
-from toycomp.views.markup import paragraph, tag
+from toycomp.views.markup import code_block, code_line, paragraph, tag
 from toycomp.views.view import View
 
 MOST_LINES = 300
@@ -25,7 +25,7 @@ def trace_view(trace: Trace | None) -> View:
     lines = [shorten(line) for line in str(trace).split("\n")]
     if (more := len(lines) - MOST_LINES) > 0:
         lines[MOST_LINES:] = [f"… and {more:,} more lines; print(run.trace) shows them all."]
-    return View(tag("pre", *map(_line, lines), css="tc-code tc-listing"), "\n".join(lines))
+    return View(code_block(*map(_line, lines), css="tc-listing"), "\n".join(lines))
 
 
 def _line(line: str) -> str:
@@ -34,4 +34,4 @@ def _line(line: str) -> str:
         for word in _WORDS.finditer(line)
     )
     indent = len(line) - len(line.lstrip(" │├└─"))
-    return tag("span", " ", *words, "\n", style=f"--i:{min(indent + 3, 40)}")
+    return code_line(" ", *words, hang=min(indent + 3, 40) if len(line) > 70 else 0)

@@ -36,7 +36,8 @@ def stack(*views: View) -> View:
 
 def scoped(html: str) -> Markup:
     """Put HTML under our style sheet, and keep MathJax away from any `$` in it."""
-    return tag("div", html, css="tc mathjax_ignore")
+    column = "display:flex;flex-direction:column;gap:8px"
+    return tag("div", html, css="tc mathjax_ignore", style=column)
 
 
 def download(label: str, filename: str, media_type: str, text: str) -> Markup:
