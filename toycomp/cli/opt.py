@@ -13,6 +13,8 @@ from typing import IO
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass, PassPipeline
+from xdsl.targets import get_all_targets
+from xdsl.utils.exceptions import ArgSpecParseError
 from xdsl.xdsl_opt_main import xDSLOptMain
 
 from toycomp import ir
@@ -33,6 +35,10 @@ class Opt(xDSLOptMain):
 
     def register_all_frontends(self) -> None:
         self.available_frontends["mlir"] = lambda chunk: self.parse_chunk(chunk, "mlir")
+
+    def register_all_targets(self) -> None:
+        """xDSL's other targets are for its own back ends."""
+        self.available_targets["mlir"] = get_all_targets()["mlir"]
 
     def register_all_passes(self) -> None:
         """These are for `--help`. `parse_pipeline` knows xDSL's passes as well."""
@@ -106,7 +112,7 @@ class Opt(xDSLOptMain):
             ir.verify(module)
 
     def output_resulting_program(self, prog: ModuleOp) -> str:
-        if self.args.target != "mlir" or self.args.syntax_highlight:
+        if self.args.syntax_highlight:
             return super().output_resulting_program(prog)
         printer = ir.ExactPrinter(text := StringIO(), self.args.print_op_generic)
         printer.print_debuginfo = self.args.print_debuginfo
@@ -143,5 +149,9 @@ def _log(text: str) -> None:
 
 
 def main(argv: list[str]) -> int:
-    opt = Opt("Run passes on a file of IR. xDSL's own passes work too.", argv)
+    try:
+        opt = Opt("Run passes on a file of IR. xDSL's own passes work too.", argv)
+    except ArgSpecParseError as error:  # From -t or -f.
+        _log(f"toycomp opt: error: {error}")
+        return 2
     return with_source("opt", opt.args.input_file or "-", opt.run_on)

@@ -135,7 +135,7 @@ class Interpreter:
                     raise ValueError("its function returned nothing")
                 values[op.results[0]] = result
         except Exception as error:
-            raise IRError.at(op, f"cannot be run: {error}") from error
+            raise IRError.at(op, f"cannot be run: {str(error) or repr(error)}") from error
         if isinstance(result, str) and not op.results:
             self.write(result)
 

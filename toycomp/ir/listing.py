@@ -16,11 +16,12 @@ class Listing:
     """The text of `root` as it stands now. Lines count from 1.
 
     Custom syntax can hide a fault, or trip over it, so an ill-formed op is listed in generic form.
+    Looking for such ops takes half the time: say `verified` if `root` has just passed `verify`.
     """
 
-    def __init__(self, root: Operation, generic: bool = False):
+    def __init__(self, root: Operation, generic: bool = False, verified: bool = False):
         self.root = root
-        self._printer = _ListingPrinter()
+        self._printer = _ListingPrinter(verified)
         self.text, self._lines = self._printer.list_op(root, generic)
         self._labels = dict(self._printer.labels)
 
@@ -79,8 +80,9 @@ class Listing:
 
 
 class _ListingPrinter(ExactPrinter):
-    def __init__(self):
+    def __init__(self, verified: bool):
         super().__init__(StringIO())
+        self.verified = verified
         self.all_generic = False
         self.lines: dict[Operation, range] = {}
         self.labels: dict[Block, tuple[str, int]] = {}
@@ -104,7 +106,7 @@ class _ListingPrinter(ExactPrinter):
 
     def print_op(self, op: Operation) -> None:
         first = self._current_line
-        self.print_generic_format = self.all_generic or not is_well_formed(op)
+        self.print_generic_format = self.all_generic or not (self.verified or is_well_formed(op))
         super().print_op(op)
         last = self._current_line
         self.lines[op] = range(first, last + 1)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Sequence
 from typing import Self
@@ -51,7 +52,7 @@ def parse(text: str, context: Context, filename: str = "in.mlir") -> ModuleOp:
     try:
         return parser.parse_text(text)
     except ParseError as error:
-        failure = IRError(_PLAINER.get(error.msg, error.msg), parser.position_at(error.span.start))
+        failure = IRError(_plain_cause(error.msg), parser.position_at(error.span.start))
     except RecursionError:
         failure = IRError("the input is nested too deeply", parser.position_at(parser.pos))
     except MemoryError:
@@ -62,6 +63,18 @@ def parse(text: str, context: Context, filename: str = "in.mlir") -> ModuleOp:
         failure = IRError(cause, parser.position_at(parser.last_op_start))
     failure.source = text
     raise failure
+
+
+def _plain_cause(message: str) -> str:
+    character = message.removeprefix("Unexpected character: ")
+    if len(character) == 1:  # It is often invisible, and came along from a web page or terminal.
+        name = (
+            "a terminal's colour code"
+            if character == "\x1b"
+            else unicodedata.name(character, "unnamed")
+        )
+        return f"unexpected character {character!r} ({name.lower()})"
+    return _PLAINER.get(message, message)
 
 
 class _Scope(dict[str, tuple[SSAValue, ...]]):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from io import StringIO
 from typing import IO
 
-from xdsl.dialects.builtin import DenseIntOrFPElementsAttr
+from xdsl.dialects.builtin import BytesAttr, DenseIntOrFPElementsAttr, TensorType
 from xdsl.ir import Attribute, TypeAttribute
 from xdsl.printer import Printer
 
@@ -39,7 +39,10 @@ class ExactPrinter(Printer):
 def dense_text(dense: DenseIntOrFPElementsAttr) -> str:
     """`dense<...>`. xDSL would print `[0.0, -0.0]` as a splat, because the two compare equal."""
     data, count = dense.data.data, len(dense)
-    if count > 1 and data != data[: len(data) // count] * count and dense.is_splat():
+    if count > 1 and data == (first := data[: len(data) // count]) * count:
+        # One element prints as a splat does, and spares unpacking them all.
+        dense = DenseIntOrFPElementsAttr(TensorType(dense.get_element_type(), []), BytesAttr(first))
+    elif count > 1 and dense.is_splat():
         return f'dense<"0x{data.hex().upper()}">'
     dense.print_without_type(Printer(text := StringIO()))
     return text.getvalue()
