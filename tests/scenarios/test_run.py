@@ -11,8 +11,11 @@ from toycomp.dialects import parse
 from toycomp.ir import IRError
 from toycomp.scenarios import (
     SCENARIOS,
+    Goal,
     Mark,
+    Scenario,
     ScenarioError,
+    controls,
     loop_to_spirv,
     pattern_cycle,
     record,
@@ -45,6 +48,20 @@ def step(run, words):
 def test_a_wrong_key_or_value_is_told_the_right_ones(scenario, changes, message):
     with pytest.raises(ScenarioError, match=message):
         scenario.run(changes)
+
+
+def test_a_scenario_that_is_written_wrongly_says_how():
+    def define(*switches, mended=()):
+        return Scenario("mine", "Mine", PROGRAM, switches, dict(mended), Goal())
+
+    with pytest.raises(ScenarioError, match="two switches called 'a'"):
+        define(controls.legality("a", "legal"), controls.legality("a", "illegal"))
+    with pytest.raises(ScenarioError, match="'a' cannot be 'dynamic'"):
+        define(controls.legality("a", "dynamic"))
+    with pytest.raises(ScenarioError, match="no switch 'b'"):
+        define(controls.legality("a", "legal"), mended={"b": "legal"})
+    with pytest.raises(ScenarioError, match="needs the pattern's class, not an object of type Use"):
+        controls.pattern(pattern("a.use", becomes("b.use")))
 
 
 def test_an_unknown_scenario_is_told_the_known_ones():

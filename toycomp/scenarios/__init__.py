@@ -14,7 +14,8 @@ from toycomp.scenarios.controls import (
 from toycomp.scenarios.fix import Fix
 from toycomp.scenarios.goal import Goal
 from toycomp.scenarios.marks import Line, Mark, MarkedListing
-from toycomp.scenarios.run import Run, Verdict, record, record_pipeline
+from toycomp.scenarios.recording import record, record_pipeline
+from toycomp.scenarios.run import Run, Verdict
 from toycomp.scenarios.scenario import Scenario
 from toycomp.scenarios.steps import Step, Steps
 from toycomp.scenarios.switches import Group, Kind, ScenarioError, Settings, Switch

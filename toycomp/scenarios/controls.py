@@ -11,8 +11,9 @@ from xdsl.ir import Attribute, Operation
 from xdsl.passes import ModulePass
 
 from toycomp.conversion import ConversionConfig, ConversionPattern, ConversionTarget, TypeConverter
+from toycomp.conversion.names import describe
 from toycomp.scenarios.stages import MODES
-from toycomp.scenarios.switches import Group, Option, Switch
+from toycomp.scenarios.switches import Group, Option, ScenarioError, Switch
 
 LEGALITIES = ("legal", "dynamically legal", "illegal", "unknown")
 
@@ -61,6 +62,8 @@ def legality(
 
 def pattern(cls: type[ConversionPattern], on: bool = True, converter: bool = True) -> Switch:
     """A checkbox for a pattern, which gets the type converter unless `converter` is false."""
+    if not (isinstance(cls, type) and issubclass(cls, ConversionPattern)):
+        raise ScenarioError(f"A switch needs the pattern's class, not {describe(cls)}.")
 
     def apply(setup: Setup, value: bool) -> None:
         if value:

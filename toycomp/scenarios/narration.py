@@ -152,9 +152,9 @@ def _reconciled(trace: Trace) -> str:
     return f"Casts that cancel or have no user are erased: {gone} of {gone + left}."
 
 
-def narrate_pass(stage: Stage, before: Counter[str], after: Counter[str], retyped: bool) -> str:
-    """`before` and `after` count the ops of each name."""
-    who = f"`{stage.name}`"
+def narrate_pass(stage: Stage, before: Counter[str]) -> str:
+    """`before` counts the ops of each name that the pass began with."""
+    who, after = f"`{stage.name}`", stage.counts
     if not stage.success:
         return f"{who} fails: {stage.diagnostics[0].message.partition(chr(10))[0]}"
     gone = [each for each in before - after if each != CAST]
@@ -165,7 +165,9 @@ def narrate_pass(stage: Stage, before: Counter[str], after: Counter[str], retype
         new and f"creates {listed(new)} ops",
         casts and f"{'adds' if casts > 0 else 'removes'} {counted(abs(casts), 'cast')}",
     ]
-    otherwise = "changes ops in place" if retyped else "finds nothing to do"
+    attempts = stage.result.trace.all_attempts() if stage.result is not None else ()
+    applied = any(attempt.outcome is Outcome.APPLIED for attempt in attempts)
+    otherwise = "changes ops, but keeps their names" if applied else "adds and removes no op"
     return f"{who} {'; '.join(deed for deed in deeds if deed) or otherwise}."
 
 

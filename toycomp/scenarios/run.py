@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
-from xdsl.passes import ModulePass
 
-from toycomp.conversion import ConversionConfig, ConversionPattern, ConversionTarget, Diagnostic
-from toycomp.conversion.names import describe
+from toycomp.conversion import Diagnostic
 from toycomp.conversion.trace import Outcome, Trace, Visit
 from toycomp.ir import IRError, Listing, verify
-from toycomp.lowerings import parse_pipeline
 from toycomp.report import graph
 from toycomp.report.casts import CastGraph
 from toycomp.report.findings import Findings, counted
@@ -25,10 +21,10 @@ from toycomp.scenarios.goal import Goal
 from toycomp.scenarios.marks import Mark, MarkedListing, legalities, marked_listing, unchanged
 from toycomp.scenarios.narration import names
 from toycomp.scenarios.own_fix import find_own_fix
-from toycomp.scenarios.program import Functions, Input, parsed
-from toycomp.scenarios.stages import MODES, Conversion, Plan, run_stages
+from toycomp.scenarios.program import Input
+from toycomp.scenarios.stages import Conversion, Plan, run_stages
 from toycomp.scenarios.steps import ConversionSteps, PipelineSteps, Steps
-from toycomp.scenarios.switches import ScenarioError, Settings, quoted
+from toycomp.scenarios.switches import Settings
 from toycomp.scenarios.take_home import as_cpp, as_python
 from toycomp.scenarios.why import find
 
@@ -254,50 +250,6 @@ class Run:
         return "\n".join(filter(None, [self.summary, self.message, "", self.listing.text]))
 
     __repr__ = __str__
-
-
-def record(
-    module: ModuleOp | str,
-    target: ConversionTarget,
-    patterns: Iterable[ConversionPattern],
-    config: ConversionConfig | None = None,
-    mode: str = "partial",
-    goal: Goal | None = None,
-    functions: Functions | None = None,
-) -> Run:
-    """Apply a conversion to a clone of `module`, which may be text, and keep what happened."""
-    if mode not in MODES:
-        raise ScenarioError(f"The mode cannot be {mode!r}. The modes are {quoted(MODES)}.")
-    if not isinstance(target, ConversionTarget):
-        raise ScenarioError(f"The target must be a ConversionTarget, not {describe(target)}.")
-    if not isinstance(patterns, Iterable):
-        raise ScenarioError(f"The patterns must be a list, not {describe(patterns)}.")
-    conversion = Conversion(target.copy(), list(patterns), mode, config or ConversionConfig())
-    return Run(_input(module, functions), [conversion], goal or Goal())
-
-
-def record_pipeline(
-    module: ModuleOp | str,
-    passes: Iterable[ModulePass | str],
-    goal: Goal | None = None,
-    functions: Functions | None = None,
-) -> Run:
-    """The same for passes, which may be given as text: `"a,b{option=1}"`."""
-    plan: list[ModulePass] = []
-    for each in [passes] if isinstance(passes, str) else passes:
-        if not isinstance(each, ModulePass | str):
-            raise ScenarioError(f"Expected a pass or its name, but got {describe(each)}.")
-        plan += parse_pipeline(each) if isinstance(each, str) else [each]
-    return Run(_input(module, functions), plan, goal or Goal())
-
-
-def _input(module: object, functions: Functions | None) -> Input:
-    """A copy: a run answers lazily, by which time the caller may have changed the original."""
-    if isinstance(module, str):
-        return Input(parsed(module), module, functions)
-    if isinstance(module, ModuleOp):
-        return Input(module.clone(), None, functions)
-    raise ScenarioError(f"Expected a module or its text, but got {describe(module)}.")
 
 
 def _was_rolled_back(visit: Visit) -> bool:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
@@ -21,6 +22,7 @@ from toycomp.conversion import (
 from toycomp.conversion.names import name_of_op
 from toycomp.dialects import new_context
 from toycomp.ir import IRError, op_name, verify
+from toycomp.ir.verifying import all_ops
 from toycomp.lowerings import PASSES, Conversion, ConversionPass
 
 Plan = Sequence[Conversion | ModulePass]
@@ -39,6 +41,8 @@ class Stage:
     """A plain pass has neither of these two."""
     error: IRError | None = None
     """A pass refused its input, or left IR that does not verify."""
+    counts: Counter[str] = field(default_factory=Counter[str])
+    """The ops of each name that a pass left."""
 
     @property
     def name(self) -> str:
@@ -84,8 +88,12 @@ def _run_stage(module: ModuleOp, step: Conversion | ModulePass) -> Stage:
             verify(module)
     except IRError as error:
         error.op = error.op or module
-        return Stage(step, conversion, result, error)
-    return Stage(step, conversion, result)
+        return Stage(step, conversion, result, error, count_ops(module))
+    return Stage(step, conversion, result, None, count_ops(module))
+
+
+def count_ops(module: ModuleOp) -> Counter[str]:
+    return Counter(map(op_name, all_ops(module)))
 
 
 def patterns_for(op: Operation, patterns: Sequence[ConversionPattern]) -> list[ConversionPattern]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count, islice
 from typing import TYPE_CHECKING, Any, overload
@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any, overload
 from xdsl.ir import Operation
 
 from toycomp.conversion.trace import Attempt, Edit, Moment, Outcome, Trace
-from toycomp.ir import Listing, op_name
+from toycomp.ir import Listing
 from toycomp.report.graph import CAST
 from toycomp.scenarios.marks import Mark, MarkedListing, marked_listing
 from toycomp.scenarios.narration import Beat, narrate, narrate_pass
-from toycomp.scenarios.stages import Conversion, convert, run_stages
+from toycomp.scenarios.stages import Conversion, convert, count_ops, run_stages
 
 if TYPE_CHECKING:
     from toycomp.scenarios.run import Run
@@ -130,15 +130,9 @@ class PipelineSteps(Steps):
 
     def __init__(self, run: Run):
         self._run = run
-        self.sentences = ("The input, before any pass runs.", *self._narrated())
-
-    def _narrated(self) -> Iterator[str]:
-        module = self._run.input.module.clone()
-        before, types = Counter(map(op_name, module.walk())), _types(module)
-        for stage in run_stages(module, self._run.plan):
-            after, new_types = Counter(map(op_name, module.walk())), _types(module)
-            yield narrate_pass(stage, before, after, types != new_types)
-            before, types = after, new_types
+        self._counts = [count_ops(run.input.module), *(stage.counts for stage in run.stages)]
+        passes = map(narrate_pass, run.stages, self._counts)
+        self.sentences = ("The input, before any pass runs.", *passes)
 
     def _step(self, index: int) -> Step:
         module = self._run.input.module.clone()
@@ -147,12 +141,10 @@ class PipelineSteps(Steps):
         old = set(module.walk())
         if index:
             next(stages)
-        ops = list(module.walk())
-        listing = marked_listing(Listing(module), {Mark.NEW: (op for op in ops if op not in old)})
-        dialects = Counter(op_name(op).partition(".")[0] for op in ops[1:] if op.name != CAST)
-        casts = sum(op.name == CAST for op in ops)
-        return Step(self.sentences[index], listing, 0, dict(sorted(dialects.items())), casts)
-
-
-def _types(root: Operation) -> list[object]:
-    return [(op.operand_types, op.result_types, dict(op.properties)) for op in root.walk()]
+        new = (op for op in module.walk() if op not in old)
+        listing = marked_listing(Listing(module), {Mark.NEW: new})
+        counts = self._counts[index]
+        dialects = Counter[str]()
+        for name in sorted(counts.keys() - {CAST, "builtin.module"}):
+            dialects[name.partition(".")[0]] += counts[name]
+        return Step(self.sentences[index], listing, 0, dict(dialects), counts[CAST])

@@ -30,6 +30,8 @@ class ConstantLowering(ConversionPattern):
     def match_and_rewrite(
         self, op: toy.ConstantOp, adaptor: Adaptor, rewriter: ConversionPatternRewriter
     ):
+        if len(op.value) > 1000:
+            return rewriter.notify_match_failure(op, "it has over 1000 elements to store")
         shape = op.value.get_shape()
         indices = [
             rewriter.insert(arith.ConstantOp(IntegerAttr(i, IndexType())))
