@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.repair.breaking import broken_pipelines, programs, works
+from tests.repair.samples import SAMPLES
 from toycomp.explain.repair import RepairError, repair
 
 STUCK = Path(__file__).parents[1] / "explain" / "stuck"
@@ -99,6 +100,12 @@ def test_an_op_that_needs_a_pattern_ends_the_search_early(mlir_opt):
     assert "my.op" in found.stuck_ir and found.runs < 100
 
 
+def test_a_kernel_is_lowered_inside_its_module(mlir_opt):
+    typed = "--gpu-kernel-outlining --gpu-to-llvm --reconcile-unrealized-casts"
+    found = repair(SAMPLES["gpu.launch"], typed, mlir_opt)
+    assert found.added_passes == ["convert-gpu-to-nvvm"] and "nvvm." in found.fixed_ir
+
+
 def test_inlining_may_delete_a_private_function(mlir_opt):
     text = f"{ADD}\n{ADD.replace('@add', 'private @unused')}"
     assert repair(text, f"--inline {LOWER}", mlir_opt).healthy
@@ -118,6 +125,13 @@ def test_working_pipelines_are_healthy(mlir_opt, name):
     for text, pipeline, target in programs(name):
         assert works(text, pipeline.arguments(), target)
         assert repair(text, pipeline.arguments(), mlir_opt).healthy
+
+
+@pytest.mark.conformance
+def test_an_added_pass_gets_the_option_that_it_fails_without(tool):
+    text = next(programs("tuning"))[0]
+    found = repair(text, LOWER, tool("mlir-opt-16"))
+    assert "allow-return-allocs" in found.command
 
 
 @pytest.mark.conformance

@@ -97,8 +97,8 @@ def lower(mlir_opt, op, target, types, passes):
     if done.returncode:
         return None
     output = done.stdout
-    if target == "spirv" and '"spirv.module"' in output:  # The kernel is copied, not replaced.
-        output = re.sub(r'"gpu.module".*', "", output, flags=re.DOTALL)
+    if '"spirv.module"' in output:  # The kernel is copied, not replaced.
+        output = re.sub(r'(?s)"gpu.module".*?\n    }\)', "", output)
     # Some ops stay, with other types.
     if op == "omp.loop_nest":
         return re.findall(r"\^bb0\(%\w+: index\)", output)

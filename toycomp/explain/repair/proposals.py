@@ -40,6 +40,8 @@ class Proposals:
                 yield from self._rehome(failing)
                 return
             yield from self._mend_options(failing)
+            if self.trial.new_pass_fails:
+                yield from self._other_options(failing, "the pass fails as it is")
         for kind in self.suspects:
             for lowering in self.lowerings(kind):
                 yield from self._apply(lowering, kind)

@@ -26,6 +26,7 @@ class Search:
         self.nearest = start
         self.out_of_time = False
         self._seen = {start.pipeline}
+        self._errors: set[str] = set()
         self._limit = self.runner.tool.runs + PATIENCE
 
     def run(self) -> None:
@@ -45,8 +46,8 @@ class Search:
     def _fixes(self) -> Iterator[Trial]:
         """Working pipelines, each with fewer edits than the last.
 
-        An edit that gets no nearer is a detour, and so is turning to unlikely edits while a nearer
-        trial is known. The queue takes the fewest detours first, then the nearest trial.
+        Of the edits to one pipeline, all but the one that gets nearest are detours. So is turning
+        to unlikely edits, except at a dead end. The queue takes the fewest detours first.
         """
         queue: list[tuple[int, object, int, int, Trial, bool]] = []
         ticket = count()
@@ -62,21 +63,32 @@ class Search:
             if self.fix and size + 1 >= self._size(self.fix.pipeline):
                 continue
             proposals = Proposals(parent)
-            progressed = False
+            children: list[Trial] = []
             for trial in self._trials(proposals.unlikely() if widely else proposals.likely()):
                 if trial.works:
                     yield trial
-                    continue
-                nearer = _is_nearer(trial, parent)
-                progressed |= nearer
-                push(trial, detours + (not nearer), widely=False)
+                else:
+                    children.append(trial)
                 if parent.output.trouble == "hangs" and trial.output.trouble != "hangs":
                     break
-            dead_end = not progressed and parent.distance[:-1] <= self.nearest.distance[:-1]
+            nearer = (child for child in children if _is_nearer(child, parent))
+            best = min(nearer, key=lambda child: child.distance[:-1], default=None)
+            for child in children:
+                promising = child is best or self._is_new_obstacle(child)
+                push(child, detours + (not promising), widely=False)
+            dead_end = not best and parent.distance[:-1] <= self.nearest.distance[:-1]
             if not widely:
                 push(parent, detours + (not dead_end), widely=True)
             elif dead_end and parent.beyond_the_table:
                 return
+
+    def _is_new_obstacle(self, trial: Trial) -> bool:
+        """An added pass that fails in a way not yet seen may only lack an option or a helper."""
+        message = trial.output.error.partition("\n")[0]
+        if not trial.new_pass_fails or trial.output.trouble != "fails" or message in self._errors:
+            return False
+        self._errors.add(message)
+        return True
 
     def _trials(self, pipelines: Iterator[Pipeline]) -> Iterator[Trial]:
         for pipeline in pipelines:
@@ -99,7 +111,8 @@ class Search:
         """Take back every edit that the fix works without."""
         while self.fix:
             smaller = (*undoings(self.start.pipeline, self.fix.pipeline), *self._merged(self.fix))
-            trial = next((trial for trial in map(self._attempt, smaller) if trial.works), None)
+            trials = (self._attempt(each) for each in smaller if each not in self._seen)
+            trial = next((trial for trial in trials if trial.works), None)
             if trial is None:
                 return
             self.fix = trial

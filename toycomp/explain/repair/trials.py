@@ -92,6 +92,10 @@ class Trial:
         return reached if reached < len(self.pipeline.steps) else None
 
     @property
+    def new_pass_fails(self) -> bool:
+        return self.failing is not None and self.pipeline.steps[self.failing].origin is None
+
+    @property
     def last(self) -> Snapshot:
         """The result, or what the failing pass was given."""
         return self.history[-1] if self.output.ir is None else self.runner.snapshot(self.output.ir)
