@@ -65,7 +65,7 @@ def beside_xdsl():
     )
     for name, ours, theirs, text, options in rows:
         a, b = (cost(command, text, *options, repeat=2)[0] for command in (ours, theirs))
-        yield name, duration(a), duration(b), ratio(a, b)
+        yield name, duration(a), duration(b), ratio(b, a)
 
 
 def growing(command, *options):
@@ -75,7 +75,7 @@ def growing(command, *options):
 
 
 def main():
-    table("The same job", ["job", "toycomp", "xDSL", "toycomp / xDSL"], list(beside_xdsl()))
+    table("The same job", ["job", "toycomp", "xDSL", "xDSL / toycomp"], list(beside_xdsl()))
     header = ["shape", *(f"size {size:,}" for size in SIZES), "peak memory"]
     table("toycomp run", header, list(growing("run")))
     table("toycomp opt -p toy-to-llvm", header, list(growing("opt", "-p", "toy-to-llvm")))

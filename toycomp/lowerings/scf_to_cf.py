@@ -75,7 +75,7 @@ class ForLowering(ConversionPattern):
         enter = cf.BranchOp(header, adaptor.lb, *adaptor.iter_args)
         rewriter.insert(enter, InsertPoint.at_end(before))
 
-        more = arith.CmpiOp(index, adaptor.ub, "ult" if "unsignedCmp" in op.attributes else "slt")
+        more = arith.CmpiOp(index, adaptor.ub, "slt")
         test = cf.ConditionalBranchOp(more, body, [], after, [])
         rewriter.insert([more, test], InsertPoint.at_end(header))
 
