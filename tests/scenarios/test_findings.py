@@ -213,6 +213,12 @@ def test_erasing_or_changing_what_is_printed_misses_the_goal():
     assert not run.goal_met and says(run, "op-lost").ops == ("a.use",)
 
 
+def test_a_program_that_loses_its_main_prints_differently():
+    rules = target(illegal=["func.func"])
+    run = record(scenarios.pattern_cycle.program, rules, [pattern("func.func", erase)])
+    assert not run.goal_met and says(run, "prints-differently", "no function @main")
+
+
 def test_many_alike_ops_share_one_finding():
     program = PROGRAM.replace("  return", '  "a.use"(%0) : (i32) -> ()\n' * 200 + "  return")
     (finding,) = record(program, target(), [make()]).findings

@@ -12,8 +12,11 @@ from xdsl.dialects.builtin import ModuleOp
 from toycomp import dialects
 from toycomp.ir import IRError, Listing
 
-MAX_STEPS = 200_000
-"""A program that runs longer counts as one that cannot be run, so that no toggle hangs."""
+INPUT_STEPS = 20_000
+"""An input that runs longer counts as one that cannot be run, so that no toggle hangs."""
+
+OUTPUT_STEPS = 50 * INPUT_STEPS
+"""Lowered, a program takes more steps. Past this many, it is taken to be in an endless loop."""
 
 Functions = Mapping[Any, Callable[..., Any]]
 """What ops of one's own compute, as for `interpret`."""
@@ -28,7 +31,7 @@ class Input:
 
     @cached_property
     def listing(self) -> Listing:
-        return Listing(self.module)
+        return Listing(self.module, verified=self.text is not None)
 
     @cached_property
     def size(self) -> int:
@@ -37,12 +40,12 @@ class Input:
     @cached_property
     def output(self) -> str | None:
         """What it prints, or None if it cannot be run."""
-        printed = self.execute(self.module)
+        printed = self.execute(self.module, INPUT_STEPS)
         return printed if isinstance(printed, str) else None
 
-    def execute(self, module: ModuleOp) -> str | IRError:
+    def execute(self, module: ModuleOp, max_steps: int = OUTPUT_STEPS) -> str | IRError:
         try:
-            return dialects.interpret(module, self.functions, MAX_STEPS)
+            return dialects.interpret(module, self.functions, max_steps)
         except IRError as error:
             return error
 

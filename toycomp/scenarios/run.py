@@ -146,11 +146,11 @@ class Run:
 
     @cached_property
     def prints_differently(self) -> bool:
-        """An op that goes wrong counts. One that the interpreter lacks, as in `llvm`, does not."""
-        if self.input.output is None:
+        """A crash or an endless loop counts. An op that the interpreter lacks does not."""
+        if self.input.output is None or self.fault:
             return False
         if isinstance(self.execution, IRError):
-            return self.execution.__cause__ is not None
+            return "cannot be run: the interpreter" not in self.execution.cause
         return self.execution != self.input.output
 
     def _misses(self) -> Iterator[str]:
@@ -176,7 +176,7 @@ class Run:
 
     @cached_property
     def listing(self) -> Listing:
-        return Listing(self.module)
+        return Listing(self.module, verified=self.success and not self.fault)
 
     @cached_property
     def before(self) -> MarkedListing:
