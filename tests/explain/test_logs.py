@@ -227,11 +227,26 @@ def test_another_compilers_error_is_refused():
 
 
 @pytest.mark.parametrize(
-    "version", [22, *(pytest.param(old, marks=pytest.mark.conformance) for old in (16, 19))]
+    ("have", "wanted", "user"), [("index", "i32", "spirv.IAdd"), ("!my.num", "i32", "arith.addi")]
 )
-@pytest.mark.parametrize("flags", [[], ["--mlir-print-ir-after-failure"]])
-def test_a_real_failure_of_each_version(tool, version, flags):
+def test_a_user_that_was_converted_is_not_blamed(have, wanted, user):
+    note = f'note: see existing live user here: "{user}"(%1) : (i32) -> ()'
+    result = explain(f"error: {UNRESOLVED} '{have}' to '{wanted}' {LIVE}\n{note}")
+    assert (result.blamed, result.blocking_op, result.suggested_passes) == ([], user, [])
+    assert "target materialization" in result.findings[0].advice[0]
+
+
+@pytest.mark.parametrize(
+    ("version", "user"),
+    [
+        pytest.param(16, "spirv.IAdd", marks=pytest.mark.conformance),
+        pytest.param(19, "affine.apply", marks=pytest.mark.conformance),
+        (22, "affine.apply"),
+    ],
+)
+def test_a_real_failure_of_each_version(tool, version, user):
     source = STUCK / "spirv_block_arg_v19/input.mlir"
-    command = [tool(f"mlir-opt-{version}"), source, "--convert-scf-to-spirv", *flags]
-    result = explain(subprocess.run(command, capture_output=True, text=True).stderr)
-    assert (result.blamed, result.suggested_passes[0]) == (["affine.apply"], "lower-affine")
+    flags = ["--convert-scf-to-spirv", "--mlir-print-ir-after-failure"]
+    log = subprocess.run([tool(f"mlir-opt-{version}"), source, *flags], capture_output=True).stderr
+    result = explain(log.decode())
+    assert (result.blocking_op, result.suggested_passes[0]) == (user, "lower-affine")

@@ -120,6 +120,17 @@ def test_a_fragment_that_starts_and_ends_inside_regions():
     assert not read_program(text).is_whole
 
 
+def test_what_a_person_left_out_is_a_gap():
+    program = read_program("x.fn @f() { ... }\nx.fn @g() {\n  %a = ... : i1\n  x.use %a\n}")
+    assert [op.name for op in program.ops] == ["x.fn", "x.fn", "x.use"]
+    assert not program.is_whole and not program.unread
+
+
+def test_a_label_that_spans_lines():
+    text = "x.for {\n^bb0(%i : index,\n     %j : index):\n  x.use %j\n}"
+    assert sketch(text) == ["x.for()", "x.use(x.for*)"]
+
+
 def test_ir_that_a_failed_pass_left_in_pieces():
     text = '%0 = "x.a"(<<UNKNOWN SSA VALUE>>, <<NULL VALUE>>, %0) : (i1, <<NULL TYPE>>, i1) -> i1'
     assert sketch(text) == ["x.a(? ? x.a)"]

@@ -9,7 +9,7 @@ from toycomp.explain import upstream
 from toycomp.explain.dumps import Dumps
 from toycomp.explain.evidence import evident_target, stuck_program
 from toycomp.explain.explanation import Explanation, Status
-from toycomp.explain.log_findings import error_finding
+from toycomp.explain.log_findings import error_finding, has_converted_user
 from toycomp.explain.logs import AFTER_LOWERING, Error, Wording, quoted_program
 from toycomp.explain.paste import Paste
 from toycomp.explain.remedies import RECONCILE, UPSTREAM_DIALECTS, Advisor, Need
@@ -44,6 +44,14 @@ class Diagnosis:
         self._is_left = cache(
             lambda name: name != CAST and not any(upstream.in_target(name, d) for d in dialects)
         )
+        self._stoppers = [
+            error
+            for error in self.errors
+            if error.blocking_op
+            and self._matters(error)
+            and not has_converted_user(error, self.target)
+        ]
+        """The errors that name an op at fault."""
         self.graph = self._cast_graph()
         self.leftovers = [op for op in self.graph.program.ops if self._is_left(op.name)]
 
@@ -51,7 +59,8 @@ class Diagnosis:
         groups = self._groups() if self.program.ops else {}
         findings = self._findings(groups)
         blocking = [error.blocking_op for error in self.errors if error.blocking_op]
-        stoppers = [e.blocking_op for e in self.errors if e.blocking_op and self._matters(e)]
+        stoppers = {error.blocking_op for error in self._stoppers}
+        blamed = {op.name for op in self.graph.blamed if self.program.ops} | stoppers
         passes = self._suggestions(groups, findings)
         return Explanation(
             status=self._status(findings),
@@ -60,7 +69,7 @@ class Diagnosis:
             findings=Findings(findings[:MAX_FINDINGS]),
             casts=self.graph,
             leftover_ops=sorted({op.name for op in self.leftovers} | self._logged_leftovers()),
-            blamed=sorted({op.name for op in self.graph.blamed}.union(stoppers)),
+            blamed=sorted(blamed),
             blocking_op=next(iter(blocking), None),
             suggested_passes=passes,
             notes=(*self.notes, *self._caveats(len(findings))),
@@ -103,7 +112,7 @@ class Diagnosis:
         for op in self.leftovers:
             if op not in passive:
                 groups.setdefault(self._need_of(op), []).append(op)
-        named = {error.blocking_op for error in self.errors if self._matters(error)}
+        named = {error.blocking_op for error in self._stoppers}
         at_fault = {
             need
             for need, ops in groups.items()
@@ -135,8 +144,7 @@ class Diagnosis:
             return (
                 need.rank > upstream.ranks()[self.dumps.failed] or self.dumps.failed in need.passes
             )
-        stopped = any(error.blocking_op and self._matters(error) for error in self.errors)
-        return stopped or (bool(self.graph.blamed) and not self._knows_target)
+        return bool(self._stoppers or (self.graph.blamed and not self._knows_target))
 
     def _matters(self, error: Error) -> bool:
         """A translator only complains of the first op that it meets. The IR tells more."""
@@ -197,15 +205,15 @@ class Diagnosis:
         return has_bridges and all(name.startswith("func.") for name in names)
 
     def _logged_leftovers(self) -> set[str]:
-        names = (error.blocking_op for error in self.errors if not self.program.ops)
-        return {name for name in names if name and self._is_left(name)}
+        names = (error.blocking_op for error in self._stoppers if not self.program.ops)
+        return {name for name in names if self._is_left(name)}
 
     def _suggestions(self, groups: dict[Need, list[Op]], findings: list[Finding]) -> list[str]:
         """The best pass for each need, and only then the alternatives."""
         needs = [
             self.advisor.need_of(error.blocking_op, error.user_text or error.op_text)
-            for error in self.errors
-            if self._matters(error) and error.wording not in (Wording.INVALID, Wording.ROLLED_BACK)
+            for error in self._stoppers
+            if error.wording not in (Wording.INVALID, Wording.ROLLED_BACK)
         ]
         needs += groups
         flags = (upstream.successor_of(error.detail("flag")) for error in self.errors)

@@ -81,7 +81,7 @@ def _still_live(error: Error, advisor: Advisor) -> Finding:
         f"`{user}` still uses {subject} in its old type", (), tuple(seen), ops=(user,)
     )
     finding = replace(finding, lesson=lesson, cause="missing-pattern")
-    if upstream.in_target(user, advisor.target) or _is_converted_already(error):
+    if has_converted_user(error, advisor.target):
         return replace(finding, headline=f"`{user}` needs {subject} in a converted type").extended(
             inferred=["the value's producer was not converted, so a target materialization is due"],
             advice=["convert the producer in the same pass, or add a target materialization"],
@@ -100,10 +100,13 @@ def _still_live(error: Error, advisor: Advisor) -> Finding:
     return finding if error.wording is Wording.ERASED else finding.extended(advice=[materialize])
 
 
-def _is_converted_already(error: Error) -> bool:
-    """Whether the cast leads away from a project's own type, and so towards the target."""
+def has_converted_user(error: Error, target: str) -> bool:
+    """Whether the live user is in the target, or the cast leads away from a project's own type."""
+    if error.wording not in STILL_LIVE:
+        return False
     have, wanted = (re.findall(r"!(\w+\.)", error.detail(side)) for side in ("new", "old"))
-    return bool(have) and not any(map(is_upstream, have)) and all(map(is_upstream, wanted))
+    leaves_own_type = have and not any(map(is_upstream, have)) and all(map(is_upstream, wanted))
+    return bool(leaves_own_type) or upstream.in_target(error.blocking_op, target)
 
 
 def _cast_left(error: Error) -> Finding:

@@ -25,11 +25,12 @@ IMPLICIT_TERMINATORS = {
 # Inside these, a name without a dialect is not theirs.
 NEVER_DEFAULT = ("builtin", "scf", "affine", "linalg", "gpu", "omp", "llvm", "spirv", "spv")
 
-_LABEL = re.compile(rf"\s*({LABEL})\s*(?:\(|:|$)")
+_LABEL = re.compile(rf"\s*({LABEL})\s*[(:]")
+_WRAPPED_COMMENT = re.compile(rf"\s*(?:\d+ )?(?:preds?: ?)?(?:{LABEL},? ?)*+")
 ALIAS = re.compile(r"\s*([#!][\w$.-]+)\s*=\s*(?:type )?")
-_ELLIPSIS = re.compile(r"\s*[\[(<]?(?:\.\.\.|…)")
+_ELLIPSIS = re.compile(r"\s*(?:%\S+ = |[\[(<])?\.\.\.")
 _GOES_ON = re.compile(
-    r"""\s*(?:[:,=()\[\]<>{%^!@"]|#\w|-\S|(?:to|else|do|case|default|attributes)\b)"""
+    r"""\s*(?:[:,=()\[\]<>{%^!@"]|#\w|-\S|(?:to|else|case|default|attributes)\b)"""
 )
 _PROSE = re.compile(r"(?:\b[A-Za-z']++[,.?]? ){3}[a-z]|[A-Z][a-z]* [a-z]+\b|\?\s*$")
 _UNFINISHED = (",", ":", "->", " to", "(", "[", "<")
@@ -154,7 +155,7 @@ class Outline:
         elif region is self.top and (alias := ALIAS.match(piece)):
             self._statement, self._parts = None, [piece[alias.end() :]]
             self.aliases[alias[1]] = self._parts
-        elif _ELLIPSIS.match(piece) and line != self._line:
+        elif _ELLIPSIS.match(piece) and (line != self._line or self._parts is None):
             self.has_gaps = True
             self._statement = self._parts = None
         elif self._parts is not None and (line == self._line or self._continues(piece, previous)):
@@ -166,10 +167,14 @@ class Outline:
             self._statement, self._parts = None, []
         else:
             self._statement = self._parts = None
-            if region is not self.top or _is_unread_ir(piece):
+            may_be_ir = region is not self.top or _is_unread_ir(piece)
+            if may_be_ir and not _WRAPPED_COMMENT.fullmatch(piece):
                 self.unread.append(line)
 
     def _continues(self, piece: str, previous: str) -> bool:
+        has_region = self._statement and self._statement.regions
+        if has_region and piece.strip().isalpha():  # As in `do {`, on a line of its own.
+            return True
         if _GOES_ON.match(piece) or previous.rstrip().endswith(_UNFINISHED):
             return True
         if indent_of(piece) == self._indent > 0:
@@ -196,9 +201,9 @@ def _is_unread_ir(piece: str) -> bool:
 
 def _is_label(piece: str, previous: str) -> bool:
     """A successor that was wrapped onto its own line looks much like a label."""
-    return piece.rstrip().endswith(":") or bool(
-        re.match(r"\s*\S+\(%\S+:|\s*\S+:", piece) and not previous.rstrip().endswith(",")
-    )
+    if not previous or piece.rstrip().endswith(":"):
+        return True
+    return bool(re.match(r"\s*\S+:", piece)) and not previous.rstrip().endswith(",")
 
 
 def indent_of(piece: str) -> int:
@@ -208,7 +213,7 @@ def indent_of(piece: str) -> int:
 def _full_name(name: str, rest: str, default_dialect: str) -> str:
     if name in ("module", "unrealized_conversion_cast"):
         return f"builtin.{name}"
-    if name == "func":
+    if name == "func" and default_dialect != "emitc":
         return "func.func"
     in_func = name in ("return", "call", "call_indirect") or (name == "constant" and "@" in rest)
     # Until 2021, the dialect that could be left out was `std`.

@@ -12,7 +12,7 @@ LABEL = r"\^[\w$.-]++"
 # be told from words such as `else` and `case`.
 SHORT = "(?:module|func|return|call|call_indirect|yield|br|cond_br|store|dealloc)"
 _NAME_ENDS = r"(?![^\s(<{\[%@}])(?!\s*[=,])"
-_NAMED = rf'"([\w$.-]++)"(?=\s*\()|([A-Za-z_][\w$.]*+){_NAME_ENDS}'
+_NAMED = rf'"([\w$.-]++)"(?=\s*\()|({DOTTED}(?= )|[A-Za-z_][\w$.]*+{_NAME_ENDS})'
 _UNNAMED = rf'"({DOTTED})"(?=\s*\()|({DOTTED}|{SHORT}){_NAME_ENDS}'
 HEAD = re.compile(rf"\s*+(?:({RESULTS})\s*=\s*(?:{_NAMED})|{_UNNAMED})")
 """How an op begins. Group 1 is its results, and the last group that matched is its name."""
@@ -27,7 +27,7 @@ _MASK, _UNMASK = str.maketrans(_PUNCTUATION, _STAND_INS), str.maketrans(_STAND_I
 _PLAIN_LINE = re.compile(r"[^{}=]*+(?:=[^{}=]*+)?(?:\{[^{}%^=]*+=[^{}%^]*+\}[^{}=]*+)*+")
 _REGION_BODY = re.compile(
     rf"(?<!attributes \{{)(?![\w.]*+\}})"  # Not `{}`, nor `{llvm.noalias}`.
-    rf'(?:\s*+(?:[\^}}]|\.\.\.|\Z)|{HEAD.pattern}|[ \t]*+\n\s*+\w++ [%@"])'
+    rf'(?:\s*+(?:[\^}}]|(?:%\S++ = )?\.\.\.|\Z)|{HEAD.pattern}|[ \t]*+\n\s*+\w++ [%@"])'
 )
 _TOKEN = re.compile(
     rf"(?P<brace>[{{}}])|(?P<types> : )|(?P<label>{LABEL}(?:\([^^]*?\))?:)"
