@@ -78,10 +78,9 @@ def users(value: SSAValue) -> list[Operation]:
 
 
 def replace_uses(old: SSAValue, new: SSAValue, spared: frozenset[Operation] = frozenset()) -> None:
-    """One edit for each user: xDSL's own takes quadratic time on a user with many operands."""
-    for user in dict.fromkeys(users(old)):
-        if user not in spared:
-            user.operands = [new if operand is old else operand for operand in user.operands]
+    for use in list(old.uses):
+        if use.operation not in spared:
+            use.operation.operands[use.index] = new
 
 
 def users_ahead_of(definition: SSAValue, value: SSAValue) -> frozenset[Operation]:
