@@ -22,7 +22,7 @@ SIZES = (10, 100, 1000)
 
 
 def cost(command, text, *options, repeat=1):
-    """Seconds and peak megabytes."""
+    """Seconds and peak megabytes. A child's peak starts at the size of this process."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "in.mlir")
         path.write_text(text)

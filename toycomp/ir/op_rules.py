@@ -139,12 +139,11 @@ def _llvm_branch(op: Operation, symbols: Symbols) -> None:
     (_branch if len(op.successors) == 1 else _conditional_branch)(op, symbols)
 
 
-def _llvm_resize(op: Any, _: Symbols) -> None:
+def _llvm_extend(op: Any, _: Symbols) -> None:
     old, new = op.arg.type, op.res.type
-    if isinstance(old, IntegerType) and isinstance(new, IntegerType):
-        narrow, wide = (new, old) if op.name == "llvm.trunc" else (old, new)
-        if narrow.bitwidth >= wide.bitwidth:
-            raise IRError.at(op, f"cannot go from '{old}' to '{new}'")
+    integers = isinstance(old, IntegerType) and isinstance(new, IntegerType)
+    if integers and old.bitwidth >= new.bitwidth:
+        raise IRError.at(op, f"cannot go from '{old}' to '{new}'")
 
 
 def _llvm_address(op: Any, symbols: Symbols) -> None:
@@ -184,10 +183,9 @@ OP_RULES: dict[str, Callable[[Any, Symbols], None]] = {
     "llvm.mlir.constant": _llvm_op,
     "llvm.mlir.undef": _llvm_op,
     "llvm.return": _llvm_return,
-    "llvm.sext": _llvm_resize,
+    "llvm.sext": _llvm_extend,
     "llvm.store": _llvm_op,
-    "llvm.trunc": _llvm_resize,
-    "llvm.zext": _llvm_resize,
+    "llvm.zext": _llvm_extend,
     "memref.get_global": _get_global,
     "scf.for": _for,
     "scf.if": _if,
