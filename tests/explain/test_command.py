@@ -96,6 +96,13 @@ def test_with_a_pipeline_the_cause_is_the_repairs(run, tool, name, status, cause
     assert err or not status
 
 
+def test_the_command_to_copy_names_the_users_file(run, tool, tmp_path):
+    name, path = "only_reconcile_missing", tmp_path / "mine.mlir"
+    path.write_text(read(name, "input.mlir"))
+    pipeline = f"--pipeline={read(name, 'pipeline.txt')}"
+    assert f" {path} " in run(str(path), pipeline, "--mlir-opt", tool("mlir-opt-22"))[1]
+
+
 def test_neither_xdsl_nor_jupyter_is_loaded():
     code = (
         f"import sys; from toycomp.cli import main; main(['explain', {TRANSPOSE!r}]); "

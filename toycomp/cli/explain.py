@@ -26,6 +26,7 @@ def main(argv: list[str]) -> int:
             options.pipeline,
             options.mlir_opt,
             progress=lambda line: print(line, file=sys.stderr),
+            filename="input.mlir" if options.file == "-" else options.file,
         )
         if options.svg:
             _save_svg(explanation, options.svg)

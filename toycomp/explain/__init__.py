@@ -18,12 +18,14 @@ def explain(
     pipeline: str | Sequence[str] | None = None,
     mlir_opt: str | None = None,
     progress: Callable[[str], None] | None = None,
+    filename: str = "input.mlir",
 ) -> Explanation:
     """Says why a lowering is stuck, from its IR, its dumps or its errors.
 
     `target` is the dialect to end in, or several with commas between; by default it is inferred.
     With a `pipeline`, `text` is that pipeline's input: `mlir-opt` runs it, and a fix is searched
-    for. Raises UnusableInput, or RepairError for a pipeline that cannot be run.
+    for; its command calls the input `filename`. Raises UnusableInput, or RepairError for a
+    pipeline that cannot be run.
     """
     if not isinstance(text, str):
         raise TypeError(f"explain() takes the text of IR or of a log, not {type(text).__name__}")
@@ -37,7 +39,7 @@ def explain(
 
     from toycomp.explain.repair import repair
 
-    result = repair(text, pipeline, mlir_opt, target, progress)
+    result = repair(text, pipeline, mlir_opt, target, progress, filename=filename)
     stuck = Diagnosis(f"{result.stuck_ir}\n{result.error}", result.target).explanation()
     findings = () if result.healthy else stuck.findings
     if result.fixed_pipeline:  # A fix that has run replaces every guess.
