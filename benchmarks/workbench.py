@@ -7,6 +7,8 @@ import tempfile
 import time
 from functools import partial
 
+from ipywidgets import Widget
+
 from benchmarks.measure import duration, ratio, table
 from tests.browser.lab import chromium, serve
 from toycomp.scenarios import SCENARIOS, Kind
@@ -30,7 +32,6 @@ w.VBox([box, w.HBox(panes)])
 
 # From the click to the end of the frame that paints the last change to the output's HTML.
 CLICK_TO_PAINT = """async (control, options) => {
-    control.scrollIntoView({block: "start"});
     await new Promise(done => setTimeout(done, 60));
     let painted = 0, changed = 0;
     const observer = new MutationObserver(() => {
@@ -101,19 +102,19 @@ def clicker(output, scenario):
 def in_the_browser():
     rows = []
     with tempfile.TemporaryDirectory() as folder, serve(folder) as server, chromium() as browser:
+        set_up = f"from toycomp.views import workbench\nnames = iter({list(SCENARIOS)})\n{BARE}"
+        cells = set_up, f"workbench(next(names), panes={PANES})", TOGGLES
+        notebook = server.open(browser, server.write("clicks.ipynb", *cells), height=1600)
+        notebook.run_cell(0)
+        bare = partial(notebook.outputs.first.get_by_label("bare").evaluate, CLICK_TO_PAINT)
         for name, scenario in SCENARIOS.items():
-            cell = f"from toycomp.views import workbench\nworkbench({name!r}, panes={PANES})"
-            notebook = server.open(browser, server.write(f"{name}.ipynb", BARE, cell))
-            notebook.run_all()
-            bare = partial(notebook.page.get_by_label("bare").last.evaluate, CLICK_TO_PAINT)
+            notebook.run_cell(1)
             ours = clicker(notebook.outputs.nth(1), scenario)
             pairs = [(bare(), ours()) for _ in range(CLICKS)]
             floor, median = map(statistics.median, zip(*pairs, strict=True))
             rows.append([name, duration(floor), duration(median), ratio(median, floor)])
-            notebook.close()
-        notebook = server.open(browser, server.write("toggles.ipynb", TOGGLES))
-        notebook.run_all()
-        memory = notebook.outputs.last.inner_text().strip()
+        notebook.run_cell(2)
+        memory = notebook.outputs.nth(2).inner_text().strip()
     header = ["Scenario", "Bare checkbox", "Workbench", "Ratio"]
     table("Click to paint in JupyterLab, with the IR and the cast graph open", header, rows)
     return memory
@@ -141,23 +142,31 @@ def in_the_kernel():
     table("The kernel's share of a click, by open pane", ["Scenario", *TITLES], rows)
 
 
-def long_program(ops):
-    body = "".join(
-        f'  %{n} = "toy.constant"() <{{value = dense<{n}.0> : tensor<2xf64>}}> '
-        f': () -> tensor<2xf64>\n  "toy.print"(%{n}) : (tensor<2xf64>) -> ()\n'
-        for n in range(ops // 2)
+def long_programs(ops):
+    """One whose ops are lowered one for one, and one that grows more than fourfold."""
+    sums = (f"%{n} = index.add %{n - 1}, %{n // 2}" for n in range(1, ops))
+    yield (
+        "ignored_adaptor",
+        ["%0 = index.constant 1", *sums, 'printf.print_format "{}", %7 : index'],
     )
-    return f"func.func @main() {{\n{body}  return\n}}\n"
+    pair = "%{0} = toy.constant dense<{0}.0> : tensor<2xf64>\ntoy.print %{0} : tensor<2xf64>"
+    yield "still_live", [pair.format(n) for n in range(ops // 2)]
 
 
 def on_long_programs():
-    rows, scenario = [], SCENARIOS["still_live"]
+    rows = []
     for ops in (200, 2000):
-        settings = scenario.settings(program=long_program(ops))
-        benches = (workbench(scenario, panes=[pane], settings=settings) for pane in TITLES)
-        times = [kernel_time(b, "buildMaterializations", (False, True), 4) for b in benches]
-        rows.append([ops, *map(duration, times)])
-    table("The same on long programs", ["Ops", *TITLES], rows)
+        for name, lines in long_programs(ops):
+            program = "\n".join(["func.func @main() {", *lines, "return", "}"])
+            settings = SCENARIOS[name].settings(program=program)
+            times = []
+            for pane in TITLES:
+                bench = workbench(name, panes=[pane], settings=settings)
+                times.append(kernel_time(bench, "buildMaterializations", (False, True), 4))
+                after = len(bench.run.after.lines)
+                Widget.close_all()
+            rows.append([name, ops, after, *map(duration, times)])
+    table("The same on long programs", ["Scenario", "Ops", "Lines after", *TITLES], rows)
 
 
 def start_up():

@@ -90,7 +90,7 @@ def describe(node: Node) -> tuple[str, str]:
     if cast := node.cast:
         kind = "cast" if cast.kind is Kind.UNKNOWN else f"{cast.kind} cast"
         built = cast.fate is Fate.BUILT
-        title, remarks = (title, [f"{kind}, built"]) if built else (kind, [cast.fate])
+        title, remarks = (title, [f"{kind}, built"]) if built else (kind, [str(cast.fate)])
     if node.blamed:
         remarks.insert(0, "TO BLAME")
     if lines := node.lines:

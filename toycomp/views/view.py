@@ -52,7 +52,7 @@ def _data_uri(media_type: str, text: str) -> str:
 @cache
 def style_rules(sheet: str) -> list[str]:
     """The rules of one of our style sheets, without comments or spare blanks."""
-    css = files(__package__).joinpath(sheet).read_text(encoding="utf-8")
+    css = files("toycomp.views").joinpath(sheet).read_text(encoding="utf-8")
     css = re.sub(r"/\*.*?\*/", "", css, flags=re.DOTALL)
     css = re.sub(r"(?<=[{};:,]) | (?=[{}])", "", " ".join(css.split()))
     return re.findall(r"[^{}]+\{[^{}]*\}", css)
