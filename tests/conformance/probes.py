@@ -393,6 +393,12 @@ probe(
     lambda r: r["success"] and re.findall(r"{(\w+)}", r["ir"]) == ["if", "for", "condition"],
     target=[{"on": "stock_scf"}],
 )
+probe(
+    "erasure-forgets-an-earlier-cast",
+    NEW_USER + CONST,
+    [LOWER_USE, pattern("p", "a.const", action="erase")],
+    lambda r: r["success"] and f'"{CAST}"() : () -> i64' in r["ir"],
+)
 SWITCH = """%0 = "a.const"() : () -> index
 %1 = "scf.index_switch"(%0) <{cases = array<i64>}> ({
   %2 = "d.const"() : () -> i64

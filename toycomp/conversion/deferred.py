@@ -48,8 +48,7 @@ class DeferredReplacements(Replacements):
         self.state.journal.on_undo(self._forget, op.results)
         self._mark_gone(list(op.walk()) if op.regions else [op])
         for old in op.results:
-            if new := groups[old.index]:
-                self._note_replacement(old, new)
+            self._note_replacement(old, groups[old.index])
 
     def replace_value(self, old: SSAValue, new: Values, converter: TypeConverter | None) -> None:
         self._pending.append(_Pending(old, self.state.attempt, converter))
@@ -87,11 +86,14 @@ class DeferredReplacements(Replacements):
         return cast[0]
 
     def _note_replacement(self, old: SSAValue, new: Values) -> None:
+        """An erased value is noted to become nothing, whatever it led to before."""
         for value in new:
-            if value is old or (
-                (value,) in self._notes and any(old in entry for entry in self.chain(value))
-            ):
+            following = self._notes.get((value,))
+            if value is old or (following and any(old in entry for entry in self.chain(value))):
                 raise ConversionError("a value cannot be replaced with itself")
+            # Skip a step that changes no type, or a run of no-ops would make one long chain.
+            if following and len(new) == len(following) == 1 and following[0].type == value.type:
+                new = following
         self._note((old,), new)
 
     def _note(self, old: Values, new: Values) -> None:

@@ -1,8 +1,7 @@
 """The three ways to run a conversion. They differ only in what a stuck op means."""
 
-import gc
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -10,6 +9,7 @@ from xdsl.ir import Operation
 
 from toycomp.conversion import diagnostics
 from toycomp.conversion.casts import Casts
+from toycomp.conversion.collector import collector_paused
 from toycomp.conversion.config import ConversionConfig
 from toycomp.conversion.deferred import DeferredReplacements
 from toycomp.conversion.diagnostics import Diagnostic
@@ -89,19 +89,7 @@ def apply_analysis_conversion(
     return result
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Nothing becomes garbage before the end, and looking for it would add a quarter."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_collector_paused()
+@collector_paused()
 def _convert(
     root: Operation,
     target: ConversionTarget,

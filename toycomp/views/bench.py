@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import ipywidgets
 
 from toycomp.conversion import ConversionError
-from toycomp.conversion.driver import _collector_paused
+from toycomp.conversion.collector import collector_paused
 from toycomp.ir import IRError
 from toycomp.scenarios import SCENARIOS, Run, Scenario, Settings
 from toycomp.scenarios.scenario import Changes
@@ -129,7 +129,7 @@ class Workbench(Live):
         now = dict(self.settings)
         return [name for name, preset in self.scenario.presets.items() if dict(preset) == now]
 
-    @_collector_paused()
+    @collector_paused()
     def _edit_program(self) -> None:
         """A program that cannot be read is reported under the editor; the last good run stays."""
         if self.editor.value != self.settings.program:
@@ -149,7 +149,7 @@ class Workbench(Live):
         except Exception as error:  # Raised from a widget's callback, it would be seen by nobody.
             return error
 
-    @_collector_paused()  # On a long program, it would take half of the time.
+    @collector_paused()  # On a long program, it would take half of the time.
     def _rerun(self) -> None:
         self._show(self._try(self.settings))
 
@@ -163,7 +163,7 @@ class Workbench(Live):
         self._show_panes()
         self.presets.value = next(iter(self._matching_presets()), _EDITED)
 
-    @_collector_paused()
+    @collector_paused()
     def _show_panes(self) -> None:
         for name in self._open_panes():
             if name not in self.panes:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import ipywidgets
 
-from toycomp.conversion.driver import _collector_paused
+from toycomp.conversion.collector import collector_paused
 from toycomp.scenarios import Run, Settings, Steps
 from toycomp.views.findings import fix_view
 from toycomp.views.graph import graph_view
@@ -93,7 +93,7 @@ class Stepper:
     def picture(self) -> View:
         return stepper_picture(self.steps, self.index)
 
-    @_collector_paused()
+    @collector_paused()
     def _draw(self, _: object = None) -> None:
         self.screen.show(numbered_step_view(self.steps, self.index).html)
 
