@@ -162,6 +162,17 @@ def test_the_function_pattern_converts_only_the_entry_block():
     assert finding.lesson is Lesson.BLOCK_ARGUMENTS
 
 
+def test_a_block_that_no_pattern_converted():
+    run = record(BRANCHES, target(), [pattern("a.use", becomes("b.use"), widening())])
+    says(run, "region-not-converted", "no pattern converted that block")
+
+
+def test_a_plain_pass_may_hold_the_pass_that_seems_to_be_missing():
+    opaque = scenarios.return_type_by_pass.run("mended").plan
+    run = record_pipeline(scenarios.index_width.program, opaque, Goal(without=["index"]))
+    assert "has a pattern" not in str(says(run, "missing-pass", "inside `sum-shapes`"))
+
+
 def test_a_pattern_that_leaves_its_root_in_place():
     lazy = pattern("a.use", lambda op, _, rewriter: rewriter.insert(new("b.use")) and None)
     run = record(PROGRAM, target(illegal=["a.use"]), [lazy])

@@ -76,6 +76,17 @@ def why_old_producer(
             return _original_operands(replacer, f"{fact}, which it computed from an old value")
         return _disagreement(replacer, fact)
     editor = evidence.editor(producer, Edit.CREATED, Edit.UPDATED)
+    if isinstance(value, BlockArgument) and value.block.prev_block and editor is None:
+        return Finding(
+            "no pattern converted that block",
+            seen=(f"it is not the entry block of {name(producer)}, and still takes {given}",),
+            advice=(
+                "convert the successor in the branch's pattern, "
+                "as `populate_cf_structural_type_conversions` does",
+            ),
+            lesson=Lesson.BLOCK_ARGUMENTS,
+            cause="region-not-converted",
+        )
     if not isinstance(value, BlockArgument) or editor is None:
         return why_unconverted(producer, evidence)
     who = f"`{editor.name}`"

@@ -126,9 +126,13 @@ def _why_left(ops: list[Operation], history: _History) -> Finding:
     advice = [f"add `{lowerer}`{after}" if lowerer else f"add a pass that lowers `{op_name(op)}`"]
     if upstream := [each for each in passes_for(op_name(op), "llvm")[:1] if each != lowerer]:
         advice.append(f"in MLIR, the pass for `{op_name(op)}` is {listed(upstream)}")
+    # There is no seeing into a plain pass of someone else's.
+    opaque = [s.name for s in history.run.stages if not s.conversion and s.name not in PASSES]
+    doubt = f"its pass is missing, or it is inside {listed(opaque)} and never ran on this op"
     return Finding(
-        "a pass is missing",
-        seen=(origin, "no pass of the pipeline has a pattern for it"),
+        "no pass lowered it" if opaque else "a pass is missing",
+        seen=(origin,) if opaque else (origin, "no pass of the pipeline has a pattern for it"),
+        inferred=(doubt,) if opaque else (),
         advice=tuple(advice),
         lesson=Lesson.MISSING_PASS,
         cause="missing-pass",
