@@ -47,6 +47,11 @@ def test_own_passes_are_reordered(opt):
     assert (found.cause, found.fixed_pipeline) == ("pass-order", ["-toy-to-mid", "-finish"])
 
 
+def test_an_op_is_not_called_hopeless_before_its_pass_has_run(opt):
+    found = repair(program("toy.op"), "--crash --crash --toy-to-mid --finish", opt)
+    assert found.fixed_pipeline == ["--toy-to-mid", "--finish"]
+
+
 def test_deleting_the_function_is_no_fix(opt):
     found = repair(program("odd.op"), "--finish", opt)
     assert (found.cause, found.fixed_pipeline, found.command) == ("missing-pattern", None, None)

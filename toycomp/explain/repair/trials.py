@@ -110,8 +110,9 @@ class Trial:
 
     @property
     def beyond_the_table(self) -> set[str]:
-        """The ops left that no upstream pass is known to lower."""
-        return {kind.name for kind in self.last.left if not kind.lowerings(self.runner.target)}
+        """The ops that no upstream pass is known to lower, and that all these passes leave."""
+        left = () if self.failed else self.last.left
+        return {kind.name for kind in left if not kind.lowerings(self.runner.target)}
 
     @cached_property
     def distance(self) -> tuple[int, list[int], int, int]:
