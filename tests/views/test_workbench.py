@@ -130,6 +130,27 @@ def test_the_fix_is_offered_on_request_and_mends_the_run(name):
     assert {key: each.value for key, each in bench.controls.by_key.items()} == dict(bench.settings)
 
 
+def test_a_pane_that_cannot_be_drawn_does_not_keep_the_last_run(monkeypatch):
+    bench = workbench(still_live, panes=["code"])
+    monkeypatch.setattr(type(bench.run), "as_cpp", lambda _: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        bench.set("mended")
+    assert "ZeroDivisionError" in shown(bench) and "#include" not in shown(bench)
+
+
+@given(st.data())
+def test_any_settings_can_be_shown_in_any_pane(data):
+    scenario = SCENARIOS[data.draw(st.sampled_from(list(SCENARIOS)))]
+    pane = data.draw(st.sampled_from(list(TITLES)))
+    changes = {
+        switch.key: data.draw(st.sampled_from([switch.default, *switch.neighbours(switch.default)]))
+        for switch in scenario.switches
+    }
+    bench = workbench(scenario, [], [pane], changes)
+    assert bench.run.summary.replace("`", "") in shown(bench)
+    assert Page(bench.panes[pane].screen.value).text.strip()
+
+
 def test_a_change_that_no_control_shows_is_spelled_out():
     bench = workbench(still_live, ["buildMaterializations"], [])
     bench.set("mended")

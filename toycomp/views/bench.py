@@ -1,17 +1,15 @@
 """The workbench: controls that edit a scenario's settings, and panes that show the run."""
 
-import traceback
 from collections.abc import Sequence
 
 import ipywidgets
 
-from toycomp.conversion import ConversionError
 from toycomp.conversion.collector import collector_paused
 from toycomp.ir import IRError
 from toycomp.scenarios import SCENARIOS, Run, Scenario, Settings
 from toycomp.scenarios.scenario import Changes
 from toycomp.views.controls import Controls, describe_setting
-from toycomp.views.findings import message_view
+from toycomp.views.findings import error_view
 from toycomp.views.live import Live, Screen, box, button, set_visible, text_area
 from toycomp.views.markup import aside, join, prose, tag
 from toycomp.views.panes import TITLES, Pane, new_pane
@@ -137,7 +135,7 @@ class Workbench(Live):
             outcome = self._try(settings)
             if isinstance(outcome, IRError):
                 title = "This program has an error. Below is the last one that had none."
-                self.editor_error.show(message_view(title, str(outcome), "bad").html)
+                self.editor_error.show(error_view(outcome, title).html)
                 return
             self.settings = settings
             self._show(outcome)
@@ -157,7 +155,7 @@ class Workbench(Live):
         if isinstance(outcome, Run):
             self.run, verdict = outcome, verdict_view(outcome)
         else:
-            self.run, verdict = None, _error_view(outcome)
+            self.run, verdict = None, error_view(outcome)
         self._verdict = stack(verdict, self._unseen_changes())
         self.verdict.show(self._verdict.html)
         self._show_panes()
@@ -191,12 +189,6 @@ class Workbench(Live):
         note = aside("A picture of the workbench. Run the notebook to use its controls.")
         panes = (self.panes[name].picture() for name in self._open_panes())
         return stack(self.controls.picture(self.settings), self._verdict, *panes, View(note, ""))
-
-
-def _error_view(error: Exception) -> View:
-    is_explained = isinstance(error, IRError | ConversionError)
-    message = str(error) if is_explained else "".join(traceback.format_exception(error, limit=-2))
-    return message_view("This cannot run", message, "bad")
 
 
 def _names(given: Sequence[str] | None, default: list[str]) -> list[str]:

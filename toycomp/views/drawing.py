@@ -137,8 +137,8 @@ def _text(text: str) -> str:
 def lay_out(dot: str) -> str:
     """SVG that suits light and dark pages. Many chains abreast are turned on their side to fit."""
     svg = _run_graphviz(dot, "TB")
-    if _width(svg) > PAGE_WIDTH:
-        svg = min(svg, _run_graphviz(dot, "LR"), key=_width)
+    if width_of(svg) > PAGE_WIDTH:
+        svg = min(svg, _run_graphviz(dot, "LR"), key=width_of)
     svg = re.sub(r'<!--.*?-->|<title>.*?</title>| id="\w+" class="\w+"|\n', "", svg, flags=re.S)
     size, _, body = svg[svg.index("<svg") :].partition(">")
     # Graphviz measures in points, which a browser would enlarge by a third.
@@ -159,8 +159,8 @@ def _style(body: str) -> str:
     return f"<style>{''.join(rules)}</style>"
 
 
-def _width(svg: str) -> int:
-    return int(re.findall(r'<svg width="(\d+)', svg)[0])
+def width_of(svg: str) -> int:
+    return int(re.findall(r' width="(\d+)', svg)[0])
 
 
 def _run_graphviz(dot: str, direction: str) -> str:

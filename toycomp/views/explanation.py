@@ -31,6 +31,8 @@ from toycomp.views.view import View
 LONGEST_SHOWN = 200_000
 """An upload longer than this is explained, but not put in the field, which would crawl."""
 
+_INVITATION = "Paste here, or upload a file: up to 10 MB either way."
+
 _TONES: dict[Status, Tone] = {
     Status.HEALTHY: "good",
     Status.UNCLEAR: "warning",
@@ -84,7 +86,7 @@ class ExplainBox(Live):
         self._view = View(
             aside("Run the notebook for a box to paste into."), "A box to paste into."
         )
-        self.text = text_area(text, "Your IR, dump or error log", 10, "Paste here")
+        self.text = text_area(text, "Your IR, dump or error log", 10, _INVITATION)
         self.pipeline = text_area(
             pipeline,
             "mlir-opt arguments to run on it and mend (optional)",
@@ -129,7 +131,9 @@ class ExplainBox(Live):
             return
         is_long = len(text) > LONGEST_SHOWN
         self.text.value, self._long_upload = ("", text) if is_long else (text, "")
-        self.text.placeholder = f"{file.name} is loaded, but too long to show" * is_long
+        self.text.placeholder = (
+            f"{file.name} is loaded, but too long to show" if is_long else _INVITATION
+        )
         self.explain()
 
     def _progress(self, message: str) -> None:

@@ -1,10 +1,13 @@
 """Views of what went wrong: MLIR's diagnostics, our findings, and a fix."""
 
 import re
+import traceback
 from collections.abc import Sequence
 
 from markupsafe import Markup
 
+from toycomp.conversion import ConversionError
+from toycomp.ir import IRError
 from toycomp.report.findings import Finding, Mark
 from toycomp.scenarios import Fix
 from toycomp.views.highlight import highlight_ir_line, shorten
@@ -38,6 +41,13 @@ def message_view(title: str, message: str, tone: Tone) -> View:
     body = map(_message_line, lines)
     html = panel(title, code_block(*body, css="tc-message") if text else "", tone=tone)
     return View(html, f"{title}\n{text}".strip())
+
+
+def error_view(error: Exception, title: str = "This cannot run") -> View:
+    """Our own errors explain themselves. Any other comes with the end of its traceback."""
+    is_ours = isinstance(error, IRError | ConversionError)
+    message = str(error) if is_ours else "".join(traceback.format_exception(error, limit=-2))
+    return message_view(title, message, "bad")
 
 
 def finding_view(finding: Finding) -> View:

@@ -4,7 +4,7 @@ from markupsafe import Markup
 
 from toycomp.report.casts import CastGraph, Fate, Kind
 from toycomp.report.diagram import Diagram, Node
-from toycomp.views.drawing import describe, dot_of, footnote, lay_out, what_to_draw
+from toycomp.views.drawing import describe, dot_of, footnote, lay_out, what_to_draw, width_of
 from toycomp.views.markup import aside, join, paragraph, prose, tag
 from toycomp.views.view import View, download
 
@@ -29,7 +29,9 @@ def graph_view(graph: CastGraph, whole: bool = False, downloads: bool = False) -
         svg_link = download("SVG", "casts.svg", "image/svg+xml", svg)
         dot_link = download("DOT", "casts.dot", "text/vnd.graphviz", dot)
         notes.append(join(["Save as ", svg_link, " or ", dot_link, "."]))
-    figure = tag("div", Markup(svg), css="tc-figure")
+    # A wide graph shrinks to fit while it stays legible, and scrolls beyond that.
+    drawing = tag("div", Markup(svg), style=f"min-width:{width_of(svg) * 3 // 4}px")
+    figure = tag("div", drawing, css="tc-figure")
     return View(figure + aside(join(notes, " ")), _as_text(picture))
 
 

@@ -6,7 +6,7 @@ import ipywidgets
 
 from toycomp.conversion.collector import collector_paused
 from toycomp.scenarios import Run, Settings, Steps
-from toycomp.views.findings import fix_view
+from toycomp.views.findings import error_view, fix_view
 from toycomp.views.graph import graph_view
 from toycomp.views.live import Live, Screen, box, button, set_visible
 from toycomp.views.markup import aside, join, panel
@@ -37,7 +37,12 @@ class Pane:
     def show(self, run: Run) -> None:
         if run is not getattr(self, "run", None):
             self.run = run
-            self.draw()
+            try:
+                self.draw()
+            except Exception as error:
+                # The pane must not go on showing the run before.
+                self.screen.show(error_view(error, "This pane cannot be drawn").html)
+                raise
 
     def draw(self) -> None:
         self.screen.show(self.picture().html)
