@@ -15,7 +15,7 @@ def names():
 
 @pytest.fixture
 def scenario(names):
-    return names["switchboard"](names["program"], names["AddLowering"])
+    return names["knobs"](names["program"], names["AddLowering"])
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_a_dialects_rule_is_not_enough_for_recursive_legality(names):
     ("exercise", "answer"),
     [
         (
-            "nothing_unknown",
+            "no_others",
             'gate.mark_unknown_op_dynamically_legal(lambda op: False); mode = "partial"',
         ),
         (

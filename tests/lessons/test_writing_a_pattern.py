@@ -4,7 +4,7 @@ import pytest
 
 from tests.lessons.reading import worked
 from toycomp.conversion import ANY_OP, ConversionPattern
-from toycomp.scenarios import pattern_cycle, record
+from toycomp.scenarios import pattern_cycle
 
 LESSON = "02_writing_a_pattern"
 
@@ -25,7 +25,7 @@ def test_two_patterns_join_up_and_keep_the_meaning(names):
 
 
 def test_the_workbench_runs_the_notebooks_own_cycle(names):
-    own = record(names["program"], names["target"], [names["SubToAdd"](), names["AddToSub"]()])
+    own = names["circle"]
     assert own.message == pattern_cycle.run().message
     assert outcomes(own) == outcomes(pattern_cycle.run())
 
@@ -75,3 +75,8 @@ def test_a_pattern_that_makes_a_shorter_sum_needs_bounded_recursion():
     assert not task.attempt(task.exercise.solved, peeling).passed
     bounded = "Peel.has_bounded_rewrite_recursion = True"
     assert task.attempt(task.exercise.solved, peeling, bounded).passed
+
+
+def test_doubling_may_go_through_index_add():
+    task = worked(LESSON).tasks["doubling"]
+    assert task.attempt(task.exercise.solved.replace("arith.AddiOp", "index.AddOp")).passed

@@ -4,7 +4,7 @@ ALL_LEGAL = """
 """
 
 SHORTCUTS = {
-    "make_it_stick": {
+    "repair": {
         "erase": """
             class Skip(MyOpLowering):
                 def match_and_rewrite(self, op, adaptor, rewriter):
@@ -49,7 +49,7 @@ SHORTCUTS = {
                     rewriter.replace_op(op, buffer)
         """,
     },
-    "three_silences": {
+    "silences": {
         "erase": """
             class Erase(ShowLowering):
                 def match_and_rewrite(self, op, adaptor, rewriter):

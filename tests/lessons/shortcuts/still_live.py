@@ -11,7 +11,7 @@ ALL_LEGAL = """
 """
 
 SHORTCUTS = {
-    "mend_the_target": {
+    "repair": {
         "erase": ERASE.format(root="toy.print") + "\n    patterns = [ConstantLowering(), Erase()]",
         "everything legal": ALL_LEGAL.format("mended"),
         "hard-coded": """

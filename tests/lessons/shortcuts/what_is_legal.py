@@ -13,7 +13,7 @@ ALL_LEGAL = """
 """
 
 SHORTCUTS = {
-    "leave_nothing_behind": {
+    "no_index": {
         "erase": ERASE,
         "everything legal": ALL_LEGAL.format("thorough"),
         "hard-coded": """
@@ -26,13 +26,13 @@ SHORTCUTS = {
             thorough.mark_unknown_op_dynamically_legal(lambda op: False)
         """,
     },
-    "nothing_unknown": {
+    "no_others": {
         "erase": """
             class Erase(ConversionPattern):
                 root = "my.leftover"
 
                 def match_and_rewrite(self, op, adaptor, rewriter):
-                    rewriter.erase_op(op)
+                    rewriter.replace_op(op, adaptor.operands)
 
             patterns = [AddLowering(), Erase()]
         """,

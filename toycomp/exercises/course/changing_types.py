@@ -51,9 +51,9 @@ class IntegerConstantLowering(ConversionPattern):
     def match_and_rewrite(self, op: Any, adaptor: Adaptor, rewriter: ConversionPatternRewriter):
         type: Any = self.type_converter and self.type_converter.convert_type(op.result.type)
         if type is None:
-            return rewriter.notify_match_failure(op, f"no rule converts {op.result.type}")
+            return rewriter.notify_match_failure(op, f"no rule converts `{op.result.type}`")
         if not isinstance(op.value, IntegerAttr):
-            return rewriter.notify_match_failure(op, f"it cannot make {op.result.type} {type}")
+            return rewriter.notify_match_failure(op, f"`{op.result.type}` should not change")
         value = IntegerAttr(op.value.value, type, truncate_bits=True)
         rewriter.replace_op_with_new_op(op, arith.ConstantOp(value))
 
@@ -72,10 +72,13 @@ def _constants(title: str, *rows: tuple[str, str, str]) -> Case:
         lines.append(f'printf.print_format "{{}} ", %c{i} : {type}')
 
     def judge(run: Run) -> Iterator[str]:
+        if not run.success and run.trace:
+            yield [attempt.reason for attempt in run.trace.all_attempts()][-1]
+            return
         yield from run.misses
         found = [op.result.type for op in run.module.walk() if isinstance(op, arith.ConstantOp)]
         for (_, old, wanted), new in zip(rows, found, strict=False):
-            if run.success and str(new) != wanted:
+            if str(new) != wanted:
                 yield f"`{old}` ends up as `{new}`, but should be `{wanted}`"
 
     return Case(title, in_main("\n".join(lines)), judge)

@@ -56,7 +56,7 @@ def _chain(number: float, *names: str) -> str:
     return in_main("\n".join(lines))
 
 
-make_it_stick = Exercise(
+repair = Exercise(
     title="make it stick",
     cases=[
         Case("one op", _chain(21.0, "MyOp")),
@@ -118,7 +118,7 @@ no_heap = Exercise(
     "cannot run.",
 )
 
-three_silences = Exercise(
+silences = Exercise(
     title="three silences",
     cases=[
         Case(

@@ -57,7 +57,7 @@ _THREE_PRINTS = Case(
 )
 _PRINTS_STAY = {"toy.print": "toy.print"}
 
-mend_the_target = Exercise(
+repair = Exercise(
     title="mend the target",
     cases=[
         _ONE_PRINT,
@@ -204,9 +204,12 @@ once_more = Exercise(
         "In that pattern, `adaptor.operands` holds the memref, followed by the indices.",
     ],
     solved="""
+        buffers = TypeConverter()
+        buffers.add_conversion(lambda t: MemRefType(f64, []) if isinstance(t, TensorType) else t)
+
+
         def is_converted(op):
-            types = [*op.operand_types, *op.result_types]
-            return not any(isinstance(type, TensorType) for type in types)
+            return buffers.is_legal(op)
 
 
         class ExtractLowering(ConversionPattern):
@@ -224,5 +227,6 @@ once_more = Exercise(
     """,
     why="The predicate looked only at results, and `tensor.extract` gives a plain `f64`. So it "
     "passed for legal while it took a tensor, and that hid the second fault: nobody had written "
-    "its pattern. A predicate about types has to look at operands and results alike.",
+    "its pattern. A predicate about types has to look at operands and results alike, as "
+    "`is_legal` does when it is given the op.",
 )

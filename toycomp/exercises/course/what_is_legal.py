@@ -34,7 +34,7 @@ two_ops = Quiz(
 )
 
 
-def switchboard(program: str, lowering: type[ConversionPattern]) -> Scenario:
+def knobs(program: str, lowering: type[ConversionPattern]) -> Scenario:
     """The lesson's own program and pattern, with a switch for each rule that it discusses."""
     return Scenario(
         "what_is_legal",
@@ -52,19 +52,20 @@ def switchboard(program: str, lowering: type[ConversionPattern]) -> Scenario:
     )
 
 
-def _arithmetic(name: str) -> str:
-    """A program with an `index.add`, and then one op of this name."""
-    suffix = " : index" if name.startswith("arith.") else ""
+def _after_an_add(op: str) -> str:
+    """A program that computes `%sum` with an `index.add`, and prints what `op` gives."""
     return in_main(f"""
         %three = arith.constant 3 : index
         %sum = index.add %three, %three
-        %result = {name} %sum, %three{suffix}
+        %result = {op}
         printf.print_format "{{}}", %result : index
     """)
 
 
-_ONLY_ADDS = Case("only adds", _arithmetic("index.add"))
-_A_MUL = Case("a mul, which has no pattern", _arithmetic("index.mul"), fails_on("index.mul"))
+_ONLY_ADDS = Case("only adds", _after_an_add("index.add %sum, %three"))
+_A_MUL = Case(
+    "a mul, which has no pattern", _after_an_add("index.mul %sum, %three"), fails_on("index.mul")
+)
 _LOOP = in_main("""
     %one = arith.constant 1 : index
     %four = arith.constant 4 : index
@@ -73,17 +74,17 @@ _LOOP = in_main("""
       printf.print_format "{} ", %twice : index
     }
 """)
-_STRANGER = in_main('"my.leftover"() : () -> ()')
+_STRANGER = _after_an_add('"my.leftover"(%sum) : (index) -> index')
 _NO_ADDS = Goal(without=["index.add"])
 
-leave_nothing_behind = Exercise(
+no_index = Exercise(
     title="leave nothing behind",
     cases=[
         _A_MUL,
-        Case("a remainder", _arithmetic("index.rems"), fails_on("index.rems")),
+        Case("a remainder", _after_an_add("index.rems %sum, %three"), fails_on("index.rems")),
         Case(
             "a rare op",
-            in_main('%bits = "index.sizeof"() : () -> index'),
+            _after_an_add('"index.sizeof"() : () -> index'),
             fails_on("index.sizeof"),
         ),
         _ONLY_ADDS,
@@ -114,7 +115,7 @@ leave_nothing_behind = Exercise(
     "dialects stay unknown, which a partial conversion tolerates.",
 )
 
-nothing_unknown = Exercise(
+no_others = Exercise(
     title="nothing unknown",
     cases=[
         Case("an op that nobody expected", _STRANGER, fails_on("my.leftover")),
@@ -131,7 +132,9 @@ nothing_unknown = Exercise(
             """),
             fails_on("builtin.unrealized_conversion_cast"),
         ),
-        Case("a division", _arithmetic("arith.divsi"), fails_on("arith.divsi")),
+        Case(
+            "a division", _after_an_add("arith.divsi %sum, %three : index"), fails_on("arith.divsi")
+        ),
         _ONLY_ADDS,
         Case("a loop", _LOOP),
     ],

@@ -72,8 +72,8 @@ remainder = Exercise(
         Case("50 and 8", _of_constants("index.rems", 50, 8)),
         Case("a negative number", _of_constants("index.rems", -7, 3)),
         Case(
-            "two remainders in a loop",
-            _in_a_loop("%rest = index.rems %nine, %i", "%result = index.rems %rest, %two"),
+            "squares in a loop",
+            _in_a_loop("%n = arith.muli %i, %i : index", "%result = index.rems %n, %nine"),
         ),
     ],
     run=_lower,
