@@ -16,7 +16,8 @@ each_lesson = pytest.mark.parametrize("lesson", LESSONS)
 
 @each_lesson
 def test_links_resolve_and_lead_to_the_next_lesson(lesson):
-    links = re.findall(r"\]\(([^)#]*)[^)]*\)", prose(lesson))
+    text = re.sub(r"```.*?```", "", prose(lesson), flags=re.S)  # A C++ lambda looks like a link.
+    links = re.findall(r"\]\(([^)#]*)[^)]*\)", text)
     files = [path.name for path in LESSONS.values()]
     assert [link for link in links if link and "://" not in link and link not in files] == []
     assert set(files[files.index(f"{lesson}.ipynb") + 1 :][:1]) <= set(links)

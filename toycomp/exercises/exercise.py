@@ -19,7 +19,8 @@ from toycomp.views.view import View
 Judge = Callable[[Run], Iterable[str]]
 """Names each thing that is wrong with a run, in a clause such as "it leaves 2 casts"."""
 
-_LIBRARIES = tuple(str(Path(package.__file__ or "").parent) for package in (toycomp, xdsl))
+# `traceback` stands for all of the standard library.
+_LIBRARIES = tuple(str(Path(each.__file__ or "").parent) for each in (toycomp, xdsl, traceback))
 
 
 def meets_goal(run: Run) -> Iterable[str]:

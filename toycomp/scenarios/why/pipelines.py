@@ -130,7 +130,7 @@ def _why_left(ops: list[Operation], history: _History) -> Finding:
     opaque = [s.name for s in history.run.stages if not s.conversion and s.name not in PASSES]
     doubt = f"its pass is missing, or it is inside {listed(opaque)} and never ran on this op"
     return Finding(
-        "no pass lowered it" if opaque else "a pass is missing",
+        "a pass is missing, or never ran" if opaque else "a pass is missing",
         seen=(origin,) if opaque else (origin, "no pass of the pipeline has a pattern for it"),
         inferred=(doubt,) if opaque else (),
         advice=tuple(advice),
