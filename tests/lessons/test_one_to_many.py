@@ -33,3 +33,11 @@ def test_the_op_that_makes_a_token_may_simply_be_erased():
     task = worked(LESSON).tasks["tokens"]
     erase = "StartLowering.match_and_rewrite = lambda self, op, _, rewriter: rewriter.erase_op(op)"
     assert task.attempt(task.exercise.solved, erase).passed
+
+
+def test_an_error_in_a_pattern_never_points_into_a_library():
+    task = worked(LESSON).tasks["tokens"]
+    unwritten = task.attempt(task.starter, "del StartLowering.match_and_rewrite")
+    assert unwritten.results[0].error.startswith("PatternError: pattern 'StartLowering'")
+    slip = task.attempt(task.starter, "StartLowering.match_and_rewrite = lambda *_: 1 / 0")
+    assert "lambda *_: 1 / 0" in slip.results[0].error
