@@ -144,6 +144,8 @@ class Notebook:
             cells = self.cells.evaluate_all("all => all.reduce((h, c) => h + c.offsetHeight, 0)")
             self.page.set_viewport_size(size | {"height": max(size["height"], cells + 250)})
             self.page.wait_for_timeout(300)
+            # JupyterLab scrolls past the end, so even a notebook that fits may be out of view.
+            notebook.locator(".jp-WindowedPanel-outer").evaluate("view => view.scrollTop = 0")
         (part or notebook).screenshot(path=path)
         self.page.set_viewport_size(size)
 
