@@ -26,7 +26,7 @@ def prose(lesson):
 
 def fenced(lesson):
     """Each fenced block of the prose: its language and its text."""
-    blocks = re.findall(r"^ *```(\w*)\n(.*?)^ *```$", prose(lesson), flags=re.M | re.S)
+    blocks = re.findall(r"^ *```([\w+]*)\n(.*?)^ *```$", prose(lesson), flags=re.M | re.S)
     return [(language, dedent(text)) for language, text in blocks]
 
 

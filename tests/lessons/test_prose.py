@@ -75,7 +75,7 @@ def test_the_cpp_compiles(tool):
         tblgen = [tool("mlir-tblgen-22"), "-I", llvm_config("--includedir"), here / "toy.td"]
         source += subprocess.check_output([*tblgen, f"-gen-{part}-decls"], text=True)
     for lesson in LESSONS:
-        blocks = [text for language, text in fenced(lesson) if language == "cpp"]
+        blocks = [text for language, text in fenced(lesson) if language == "c++"]
         body = "".join(f'{{\n#line 1 "{lesson}, block {n}"\n{b}' for n, b in enumerate(blocks, 1))
         source += f"\nLESSON(lesson_{lesson}) {{\n{body}{'}' * len(blocks)}}}\n"
     check_compiles(source)
