@@ -62,3 +62,26 @@ def test_the_last_solution_works_for_64_bits_too():
         others = [IndexConstantLowering(converter), PrintfLowering(converter)]
     """
     assert task.attempt(task.exercise.solved, wide).passed
+
+
+def test_a_converter_that_keeps_nothing_is_told_so():
+    task = worked(LESSON).tasks["widen"]
+    forgetful = "widening = TypeConverter(); widening.add_conversion(small_to_i32)"
+    text = repr(task.attempt(task.exercise.solved, forgetful))
+    assert "`i8` becomes `i32`, but no rule keeps `i32`" in text
+    assert "cycle" not in text
+
+
+@pytest.mark.parametrize("kind", ["source", "target"])
+def test_the_check_names_the_missing_materialization(kind):
+    task = worked(LESSON).tasks["both_ways"]
+    feedback = task.attempt(task.exercise.solved, f"narrowing.{kind}_materializations.clear()")
+    assert f"Why: the converter of `MulLowering` has no {kind} materialization" in repr(feedback)
+
+
+def test_the_check_gives_the_verifiers_reason():
+    task = worked(LESSON).tasks["casts_of_its_own"]
+    feedback = task.attempt(task.exercise.solved.replace("data > value", "data >= value"))
+    missed = feedback.results[2]
+    assert missed.misses == ("the IR does not verify",)
+    assert missed.run.fault.cause.startswith(missed.reasons[0])

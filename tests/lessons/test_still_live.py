@@ -77,3 +77,10 @@ def test_the_debug_flag_labels_the_cast(names):
 def test_the_last_exercise_accepts_a_plainly_illegal_dialect():
     task = worked(LESSON).tasks["once_more"]
     assert task.attempt(task.exercise.solved, 'no_tensors.add_illegal_dialect("tensor")').passed
+
+
+def test_the_check_tells_a_missing_converter_from_a_declining_callback():
+    task = worked(LESSON).tasks["keep_the_user"]
+    assert "was given no type converter" in repr(task.attempt(task.starter))
+    given = task.attempt(task.starter, "bridging = [ScalarLowering(converter)]")
+    assert "Why: every source materialization callback declined" in repr(given)

@@ -78,3 +78,10 @@ def test_a_dialects_rule_is_not_enough_for_recursive_legality(names):
 def test_other_right_answers_pass(exercise, answer):
     task = worked(LESSON).tasks[exercise]
     assert task.attempt(task.exercise.solved, answer).passed
+
+
+def test_an_op_that_slips_through_is_counted_and_no_other_is_blamed():
+    task = worked(LESSON).tasks["no_index"]
+    feedback = task.attempt(task.exercise.solved, 'thorough.add_legal_op("index.castu")')
+    assert "it lets 1 of these 5 stay" in repr(feedback)
+    assert "Why" not in repr(feedback)

@@ -80,3 +80,17 @@ def test_a_pattern_that_makes_a_shorter_sum_needs_bounded_recursion():
 def test_doubling_may_go_through_index_add():
     task = worked(LESSON).tasks["doubling"]
     assert task.attempt(task.exercise.solved.replace("arith.AddiOp", "index.AddOp")).passed
+
+
+def test_a_wrong_result_is_shown_next_to_the_right_one():
+    task = worked(LESSON).tasks["remainder"]
+    backwards = task.exercise.solved.replace("(adaptor.lhs, product)", "(product, adaptor.lhs)")
+    assert "Why: where the input prints `2`, it prints `-2`." in repr(task.attempt(backwards))
+
+
+def test_a_special_case_that_comes_too_late_is_told_from_one_that_declines():
+    task = worked(LESSON).tasks["doubling"]
+    late = task.attempt(task.exercise.solved, "Doubling.benefit = 1")
+    assert "Why: `MulLowering` was applied, and no other pattern had a turn." in repr(late)
+    choosy = task.attempt(task.starter, "Doubling.benefit = 2")
+    assert "`Doubling` declined (it is not written yet), then `MulLowering`" in repr(choosy)

@@ -1,7 +1,7 @@
 """An exercise: the learner's code is run on several programs, and judged by what it does."""
 
 import traceback
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import dedent
@@ -28,11 +28,21 @@ def meets_goal(run: Run) -> Iterable[str]:
     return run.misses
 
 
+def headlines(run: Run) -> Iterator[str]:
+    """The gist of the first findings. Their advice would give the answer away."""
+    for finding in run.findings[:2]:
+        # These two headlines only repeat the miss.
+        repeats = finding.cause in ("prints-differently", "invalid-ir")
+        yield finding.seen[0].rstrip(".") if repeats else finding.headline
+
+
 @dataclass(frozen=True)
 class Case:
     title: str
     program: str
     judge: Judge = meets_goal
+    explained: bool = True
+    """Whether the run's findings bear on what the judge objects to."""
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -49,10 +59,14 @@ class Exercise:
     """Why that code works."""
     panes: Sequence[str] = ("verdict", "ir")
     """What to show of the first program that goes wrong."""
+    reasons: Callable[[Run], Iterable[str]] = headlines
+    """Why a program goes wrong."""
+    says_why: bool = True
+    """False where finding the cause is the task: a miss then shows only what MLIR would say."""
 
     def check(self, *answer: Any) -> Feedback:
         results = [self._try(case, answer) for case in self.cases]
-        return Feedback(self.title, results, self.hints, self.panes)
+        return Feedback(self.title, results, self.hints, self.panes, self.says_why)
 
     def solution(self) -> View:
         source = dedent(self.solved).strip("\n")
@@ -66,7 +80,9 @@ class Exercise:
         # Unfinished work may raise anything, and must not halt the notebook.
         try:
             run = self.run(dedent(case.program).strip("\n"), *answer)
-            return Result(case.title, tuple(case.judge(run)), run)
+            misses = tuple(case.judge(run))
+            reasons = tuple(self.reasons(run)) if misses and case.explained else ()
+            return Result(case.title, misses, run, reasons=reasons)
         except Exception as error:
             return Result(case.title, ("your code raises an error",), error=_report(error))
 

@@ -18,6 +18,7 @@ class Result:
     run: Run | None = None
     error: str = ""
     """What the learner's code raised, if there is no run."""
+    reasons: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         return f"✗ {self.title}: {'; '.join(self.misses)}" if self.misses else f"✓ {self.title}"
@@ -29,6 +30,7 @@ class Feedback:
     results: Sequence[Result]
     hints: Sequence[str]
     panes: Sequence[str]
+    says_why: bool
 
     @property
     def passed(self) -> bool:
@@ -39,7 +41,7 @@ class Feedback:
         count = f"{len(self.results) - len(missed)} of {len(self.results)} programs"
         heading = f"{'Not yet' if missed else 'Solved'}: {self.title} ({count})"
         lines = [str(result) for result in self.results]
-        cause = _cause(missed[0]) if missed else View(Markup(), "")
+        cause = _cause(missed[0], self.says_why) if missed else View(Markup(), "")
         html = panel(
             heading,
             join(tag("div", prose(line)) for line in lines),
@@ -72,9 +74,14 @@ class Feedback:
         return rest
 
 
-def _cause(result: Result) -> View:
-    """Only the headline of a finding: its advice would give the answer away."""
+def _cause(result: Result, says_why: bool) -> View:
     if result.run is None:
-        return View(tag("pre", result.error, style="white-space:pre-wrap"), result.error)
-    lines = [f"Why: {finding.headline}." for finding in result.run.findings[:2]]
+        return _verbatim(result.error)
+    if not says_why:
+        return _verbatim(result.run.message or str(result.run.fault or ""))
+    lines = [f"Why: {reason}." for reason in result.reasons]
     return View(join(map(paragraph, lines)), "\n".join(lines))
+
+
+def _verbatim(text: str) -> View:
+    return View(tag("pre", text, style="white-space:pre-wrap") if text else Markup(), text)

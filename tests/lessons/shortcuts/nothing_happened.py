@@ -16,7 +16,7 @@ SHORTCUTS = {
         "hard-coded": """
             mended = target.copy()
             mended.add_legal_dialect("memref")
-            mended.add_illegal_op("standalone.MyOp", "standalone.Other")
+            mended.add_illegal_op("standalone.MyOp", "standalone.Other", "standalone.Triple")
         """,
         "only the op that the trace names": """
             mended = strict.copy()

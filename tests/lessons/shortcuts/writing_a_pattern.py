@@ -29,6 +29,12 @@ SHORTCUTS = {
         "hard-coded": rewriting("Doubling", CONSTANT.format(42)),
         "it never declines": rewriting("Doubling", DOUBLE),
         "it is tried too late": "Doubling.benefit = 1",
+        "any even constant will do": rewriting(
+            "Doubling",
+            "factor = adaptor.rhs.owner",
+            "if isinstance(factor, arith.ConstantOp) and factor.value.value.data % 2 == 0:",
+            f"    {DOUBLE}",
+        ),
         "any constant will do": rewriting(
             "Doubling", "if isinstance(adaptor.rhs.owner, arith.ConstantOp):", f"    {DOUBLE}"
         ),

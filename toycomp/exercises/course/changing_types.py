@@ -15,7 +15,7 @@ from toycomp.conversion import (
     TypeConverter,
 )
 from toycomp.exercises import Case, Exercise, Quiz, right, wrong
-from toycomp.exercises.cases import in_main
+from toycomp.exercises.cases import in_main, unbuilt_cast
 from toycomp.scenarios import Goal, Run, record
 from toycomp.scenarios.catalog.parts import PrintfLowering
 
@@ -52,6 +52,9 @@ class IntegerConstantLowering(ConversionPattern):
         type: Any = self.type_converter and self.type_converter.convert_type(op.result.type)
         if type is None:
             return rewriter.notify_match_failure(op, f"no rule converts `{op.result.type}`")
+        if self.type_converter and not self.type_converter.is_legal(type):
+            why = f"`{op.result.type}` becomes `{type}`, but no rule keeps `{type}` as it is"
+            return rewriter.notify_match_failure(op, why)
         if not isinstance(op.value, IntegerAttr):
             return rewriter.notify_match_failure(op, f"`{op.result.type}` should not change")
         value = IntegerAttr(op.value.value, type, truncate_bits=True)
@@ -81,7 +84,8 @@ def _constants(title: str, *rows: tuple[str, str, str]) -> Case:
             if str(new) != wanted:
                 yield f"`{old}` ends up as `{new}`, but should be `{wanted}`"
 
-    return Case(title, in_main("\n".join(lines)), judge)
+    # Findings would blame the target and the patterns, which are not the learner's.
+    return Case(title, in_main("\n".join(lines)), judge, explained=False)
 
 
 widen = Exercise(
@@ -166,6 +170,7 @@ both_ways = Exercise(
     ],
     run=record,
     panes=("verdict", "after", "graph"),
+    reasons=unbuilt_cast,
     hints=[
         "Unfold the result, and read the graph: which way does each kind of cast go?",
         "`f64` is the old type, and `f32` the converted one. A target materialization gives the "

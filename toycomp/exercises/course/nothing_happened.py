@@ -4,7 +4,7 @@ from functools import partial
 
 from toycomp.dialects.tensors import spell
 from toycomp.exercises import Case, Exercise, Quiz, right, wrong
-from toycomp.exercises.cases import fails_on, in_main
+from toycomp.exercises.cases import fails_on, in_main, refuses_each
 from toycomp.scenarios import Goal, record
 
 what_went_on = Quiz(
@@ -62,7 +62,7 @@ repair = Exercise(
         Case("one op", _chain(21.0, "MyOp")),
         Case("two in a row", _chain(-1.5, "MyOp", "MyOp")),
         Case("an op with no pattern", _chain(1.0, "MyOp", "Other"), fails_on("standalone.Other")),
-        Case("another with no pattern", _chain(1.0, "Triple"), fails_on("standalone.Triple")),
+        refuses_each("more ops with no pattern", "standalone.Halve", "standalone.Triple"),
     ],
     run=partial(_record, goal=Goal(without=["standalone"])),
     panes=("verdict", "trace"),

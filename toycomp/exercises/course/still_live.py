@@ -6,7 +6,7 @@ from xdsl.dialects.builtin import TensorType
 
 from toycomp.dialects import Tensor
 from toycomp.exercises import Case, Exercise, Quiz, right, wrong
-from toycomp.exercises.cases import in_main
+from toycomp.exercises.cases import in_main, unbuilt_cast
 from toycomp.scenarios import Goal, record
 
 culprit = Quiz(
@@ -136,6 +136,7 @@ keep_the_user = Exercise(
         goal=Goal(without=["toy.constant"], becomes=_PRINTS_STAY),
         functions={"tensor.from_elements": lambda op, number: Tensor((), [number])},
     ),
+    reasons=unbuilt_cast,
     hints=[
         "`inputs[0]` is the new `f64`. Put a `print` in your callback: is it called at all?",
         "The driver has no converter of its own. For each cast, it asks the converter of the "
@@ -201,7 +202,8 @@ once_more = Exercise(
         "and what does it look at to decide?",
         "Once the predicate looks at operands too, the error changes: `tensor.extract` is "
         "illegal, and has no pattern yet.",
-        "In that pattern, `adaptor.operands` holds the memref, followed by the indices.",
+        "In that pattern, `adaptor.operands` holds the memref, followed by the indices. If it "
+        "holds a tensor, the constant was not lowered: the predicate has to look at results too.",
     ],
     solved="""
         buffers = TypeConverter()

@@ -7,7 +7,8 @@ from xdsl.dialects.builtin import ModuleOp
 
 from toycomp.conversion import ConversionPattern
 from toycomp.exercises import Case, Exercise, Quiz, right, wrong
-from toycomp.exercises.cases import fails_on, in_main
+from toycomp.exercises.cases import fails_on, in_main, refuses_each
+from toycomp.report.graph import CAST
 from toycomp.scenarios import Goal, Run, Scenario, legality, pattern, record
 
 two_ops = Quiz(
@@ -75,18 +76,17 @@ _LOOP = in_main("""
     }
 """)
 _STRANGER = _after_an_add('"my.leftover"(%sum) : (index) -> index')
-_NO_ADDS = Goal(without=["index.add"])
+_RARE_OPS = refuses_each(
+    "rarer `index` ops", "index.sizeof", "index.castu", "index.maxs", "index.shl", "index.xor"
+)
+_NO_ADDS = Goal(without=["index.add", CAST])
 
 no_index = Exercise(
     title="leave nothing behind",
     cases=[
         _A_MUL,
         Case("a remainder", _after_an_add("index.rems %sum, %three"), fails_on("index.rems")),
-        Case(
-            "a rare op",
-            _after_an_add('"index.sizeof"() : () -> index'),
-            fails_on("index.sizeof"),
-        ),
+        _RARE_OPS,
         _ONLY_ADDS,
         Case(
             "an `index.casts`",
@@ -135,6 +135,8 @@ no_others = Exercise(
         Case(
             "a division", _after_an_add("arith.divsi %sum, %three : index"), fails_on("arith.divsi")
         ),
+        refuses_each("ops of yet other dialects", "tosa.erf", "nvvm.barrier0", "your.own"),
+        _A_MUL,
         _ONLY_ADDS,
         Case("a loop", _LOOP),
     ],
@@ -224,6 +226,7 @@ hands_off = Exercise(
             ),
             fails_on("index.mul"),
         ),
+        _RARE_OPS,
     ],
     run=record,
     hints=[

@@ -6,9 +6,10 @@ from functools import partial
 from xdsl.dialects import arith
 
 from toycomp.conversion import ConversionPattern, ConversionTarget
+from toycomp.conversion.trace import Outcome
 from toycomp.exercises import Case, Exercise, Quiz, right, wrong
 from toycomp.exercises.cases import in_main
-from toycomp.exercises.exercise import Judge
+from toycomp.exercises.exercise import Judge, headlines
 from toycomp.report.findings import counted
 from toycomp.scenarios import Goal, Run, record
 
@@ -107,11 +108,27 @@ def _multiplies(times: int) -> Judge:
     return judge
 
 
+def _turns(run: Run) -> Iterator[str]:
+    """A right result may still come from the wrong pattern, so say who had a turn."""
+    yield from headlines(run)
+    attempts = run.trace.all_attempts() if run.trace and run.goal_met else ()
+    turns = (
+        f"`{each.name}` declined ({each.reason})"
+        if each.outcome is Outcome.NO_MATCH
+        else f"`{each.name}` was {each.outcome.replace('_', ' ')}"
+        for each in attempts
+        if each.op.name == "index.mul"
+    )
+    if story := ", then ".join(dict.fromkeys(turns)):
+        yield f"{story}, and no other pattern had a turn"
+
+
 doubling = Exercise(
     title="a special case",
     cases=[
         Case("21 times 2", _of_constants("index.mul", 21, 2), _multiplies(0)),
         Case("14 times 3", _of_constants("index.mul", 14, 3), _multiplies(1)),
+        Case("5 times 4", _of_constants("index.mul", 5, 4), _multiplies(1)),
         Case(
             "a loop's counter times 2",
             _in_a_loop("%result = index.mul %i, %two"),
@@ -125,6 +142,7 @@ doubling = Exercise(
     ],
     run=_lower,
     panes=("verdict", "ir", "trace"),
+    reasons=_turns,
     hints=[
         'The cell under "Ops in Python" goes from an operand to a Python int. The owner may be '
         "any op, or a block, so test it with `isinstance` first.",
