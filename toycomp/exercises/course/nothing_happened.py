@@ -151,6 +151,7 @@ silences = Exercise(
     ],
     run=partial(_record, goal=Goal(without=["standalone"])),
     panes=("verdict", "trace"),
+    says_why=False,
     hints=[
         "Find each of the three ops in `quiet.trace`, and look up what stands under it in the "
         "table above.",

@@ -197,6 +197,7 @@ once_more = Exercise(
         ),
     ],
     run=partial(record, goal=Goal(without=["toy", "tensor"], without_types=[TensorType])),
+    says_why=False,
     hints=[
         "Run `attempt.steps` in a new cell. What does the predicate say about the cast's user, "
         "and what does it look at to decide?",
