@@ -50,6 +50,14 @@ def too_few_values(op, adaptor, rewriter):
     rewriter.replace_op(op, [])
 
 
+def forgets_to_group(op, adaptor, rewriter):
+    rewriter.replace_op_with_multiple(op, adaptor.operands * 2)
+
+
+def gives_no_group(op, adaptor, rewriter):
+    rewriter.replace_op_with_multiple(op, [])
+
+
 def forgets_to_insert(op, adaptor, rewriter):
     rewriter.replace_op(op, new("c.op", [], [i64]).results)
 
@@ -96,6 +104,8 @@ THROUGH_THE_REWRITER = {
     raises: "it raised ZeroDivisionError",
     too_many_values: "has 1 result(s), but is replaced with 2 value(s). For one value that",
     too_few_values: "has 1 result(s), but is replaced with 0 value(s). To remove an op",
+    forgets_to_group: "is replaced with 2 group(s). Give a list for each result: [[a, b]]",
+    gives_no_group: "and [[]] into none",
     forgets_to_insert: "a result of 'c.op', which is not in the IR",
     uses_what_it_never_inserted: "'c.op' uses a result of 'c.const', which is not in the IR",
     gives_ops_for_values: "take its .results",

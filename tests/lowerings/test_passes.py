@@ -199,7 +199,8 @@ def test_a_pipeline_hands_its_option_on_and_may_hold_spaces_and_passes_of_xdsl()
         ("zzz", "ours are convert-toy-to-func"),
         ("toy-to-llvm{index-bitwidth=7}", "must be 16, 32 or 64"),
         ("toy-to-llvm{index-bitwidth=wide}", "wide"),
-        ("toy-to-llvm{width=32}", "width"),
+        ("toy-to-llvm{width=32}", "no option 'width'; it takes index-bitwidth"),
+        ("convert-scf-to-cf{index-bitwidth=32}", "'convert-scf-to-cf' has no option .* takes none"),
         ("toy-to-llvm{", "pipeline"),
     ],
 )

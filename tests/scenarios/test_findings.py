@@ -70,6 +70,11 @@ def test_an_update_in_place_that_cannot_be_legal():
     says(run, "updated-op-not-legal", "add_dynamically_legal_op", "cycle guard")
 
 
+def test_a_pattern_that_creates_its_own_root_again():
+    run = record(PROGRAM, target(illegal=["a.use"]), [pattern("a.use", becomes("a.use"))])
+    says(run, "pattern-cycle", "`Use` creates another `a.use`, which is not legal either")
+
+
 def test_unusable_pattern():
     unusable = pattern("a.use", becomes("b.use"), generates=["c.other"])
     says(record(PROGRAM, target(illegal=["a.use"]), [unusable]), "unusable-pattern", "`c.other`")
@@ -107,11 +112,13 @@ def test_a_user_inside_a_recursively_legal_op():
 def test_callbacks_that_decline_or_are_not_asked():
     converter = widening()
     converter.add_source_materialization(lambda builder, type, inputs: None)
-    says(record(PROGRAM, target(), [make(converter)]), "no-pattern", "callback declined")
+    declined = says(record(PROGRAM, target(), [make(converter)]), "no-pattern", "callback declined")
+    assert declined.headline.endswith("the source materialization declined the cast")
     run = record(
         PROGRAM, target(), [make(converter)], ConversionConfig(build_materializations=False)
     )
     assert says(run, "no-pattern", "is off").severity == "warning"
+    assert "declined" not in str(run.findings)
 
 
 def test_original_operands_are_told_from_a_converter_that_keeps_the_type():
@@ -164,7 +171,7 @@ def test_the_function_pattern_converts_only_the_entry_block():
 
 def test_a_block_that_no_pattern_converted():
     run = record(BRANCHES, target(), [pattern("a.use", becomes("b.use"), widening())])
-    says(run, "region-not-converted", "no pattern converted that block")
+    says(run, "region-not-converted", "a block in `func.func`", "no pattern converted that block")
 
 
 def test_a_plain_pass_may_hold_the_pass_that_seems_to_be_missing():
@@ -246,6 +253,21 @@ def test_many_alike_ops_share_one_finding():
 )
 def test_a_pipeline_of_ones_own(passes, cause, phrase):
     says(record_pipeline(scenarios.index_width.program, passes, Goal(only=["llvm"])), cause, phrase)
+
+
+def test_a_yield_is_not_blamed_apart_from_its_loop():
+    run = record_pipeline(scenarios.wrong_order.program, "cse", Goal(without=["scf"]))
+    assert [finding.ops for finding in run.findings] == [("scf.for",)]
+
+
+def test_a_callback_that_the_signature_conversion_cannot_find():
+    (finding,) = scenarios.loop_to_spirv.run("no converter").findings
+    assert "the signature conversion was given no converter" in finding.headline
+
+
+def test_a_pass_that_declines_an_op_says_why_in_the_headline():
+    run = record_pipeline(scenarios.return_type.program, "convert-func-to-llvm", Goal(["func"]))
+    assert "a type that llvm lacks" in says(run, "pattern-declined").headline
 
 
 def test_a_pipeline_without_a_goal_is_told_of_the_op_that_keeps_its_casts_alive():

@@ -57,6 +57,15 @@ def check_count(op: Operation, replacements: Sized) -> None:
         )
 
 
+def check_group_count(op: Operation, groups: Sized) -> None:
+    if len(groups) != len(op.results):
+        raise ConversionError(
+            f"'{op_name(op)}' has {len(op.results)} result(s), but is replaced with "
+            f"{len(groups)} group(s). Give a list for each result: [[a, b]] turns one result "
+            "into two values, and [[]] into none"
+        )
+
+
 def check_pattern(pattern: Any) -> None:
     if isinstance(pattern, type) and issubclass(pattern, ConversionPattern):
         raise ConversionError(

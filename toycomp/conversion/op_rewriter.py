@@ -70,12 +70,13 @@ class OpRewriter:
         self, op: Operation, new: Operation | SSAValue | Sequence[SSAValue | None]
     ) -> None:
         """Each result of `op` gives way to one value, of any type, and `op` goes."""
-        if isinstance(new, (tuple, list)):
-            self.replace_op_with_multiple(op, new)
-        elif isinstance(new, Operation):
-            self.replace_op_with_multiple(op, (new if new.parent else self.insert(new)).results)
-        else:
-            self.replace_op_with_multiple(op, list(new) if isinstance(new, Iterable) else [new])
+        if isinstance(new, Operation):
+            new = (new if new.parent else self.insert(new)).results
+        elif not isinstance(new, (tuple, list)):
+            new = list(new) if isinstance(new, Iterable) else [new]
+        self._check_present(op)
+        misuse.check_count(op, new)
+        self._replace(op, new)
 
     def replace_op_with_new_op(self, op: Operation, new: AnyOp) -> AnyOp:
         self.replace_op(op, self.insert(new).results)
@@ -84,12 +85,8 @@ class OpRewriter:
     def replace_op_with_multiple(self, op: Operation, groups: Sequence[Replacement]) -> None:
         """Each result of `op` gives way to a group of values: 1:N, or 1:0 for an empty group."""
         self._check_present(op)
-        misuse.check_count(op, groups)
-        checked = [_as_group(group) for group in groups]
-        for old in op.results:
-            if old._name:
-                self._hand_down_name(old, checked[old.index])
-        self._remove(op, checked, Edit.REPLACED)
+        misuse.check_group_count(op, groups)
+        self._replace(op, groups)
 
     def erase_op(self, op: Operation) -> None:
         """If a result still has a user at the end, it gets a cast from nothing."""
@@ -145,6 +142,13 @@ class OpRewriter:
         """The same for a single value, which must become exactly one."""
         groups = self.get_remapped_values([value])
         return groups[0][0] if groups and len(groups[0]) == 1 else None
+
+    def _replace(self, op: Operation, groups: Sequence[Replacement]) -> None:
+        checked = [_as_group(group) for group in groups]
+        for old in op.results:
+            if old._name:
+                self._hand_down_name(old, checked[old.index])
+        self._remove(op, checked, Edit.REPLACED)
 
     def _remove(self, op: Operation, groups: Sequence[Values], edit: Edit) -> None:
         if op.parent is None:

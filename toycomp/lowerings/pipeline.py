@@ -81,11 +81,21 @@ def parse_pipeline(text: str) -> tuple[ModulePass, ...]:
     passes: list[ModulePass] = []
     try:
         for spec in arg_spec.parse_pipeline(",".join(map(str.strip, text.split(",")))):
-            made = _pass_named(spec.name).from_spec(spec)
+            made = _made_from(spec)
             passes += made.passes() if isinstance(made, ToyToLLVM) else [made]
     except (ArgSpecParseError, ValueError) as error:
         raise PipelineError(str(error).strip()) from None
     return tuple(passes)
+
+
+def _made_from(spec: arg_spec.ArgSpec) -> ModulePass:
+    cls = _pass_named(spec.name)
+    options = [field.name.replace("_", "-") for field in fields(cls)]
+    for given in spec.parameters:
+        if given.replace("_", "-") not in options:
+            known = ", ".join(options) or "none"
+            raise PipelineError(f"pass '{spec.name}' has no option '{given}'; it takes {known}")
+    return cls.from_spec(spec)
 
 
 def _pass_named(name: str) -> type[ModulePass]:

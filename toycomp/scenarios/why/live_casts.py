@@ -102,7 +102,9 @@ def _finding(needs: list[Need], evidence: Evidence) -> Finding:
         given = spelled(value.type for value in inputs)
         verb = "has an argument of type" if isinstance(inputs[0], BlockArgument) else "gives"
         why, label = why_old_producer(cast, inputs, culprit, evidence), f"{verb} {given}"
-        headline = f"a cast is live because {name(culprit)} {label}: {why.headline}"
+        later_block = isinstance(inputs[0], BlockArgument) and inputs[0].block.prev_block
+        holder = f"a block in {name(culprit)}" if later_block else name(culprit)
+        headline = f"a cast is live because {holder} {label}: {why.headline}"
         wanted = (
             f"`{cast.cause.name}` gets an operand of {name(cast.cause.op)} as "
             f"{spelled(cast.outputs)}, so the driver made a cast {cast_types(cast)}"
@@ -111,6 +113,10 @@ def _finding(needs: list[Need], evidence: Evidence) -> Finding:
     if (count := len({need.op for need in needs})) > 1:
         why = why.extended(seen=[f"{count} casts are live for this reason"])
     fact, advice = _why_unbuilt(cast, evidence)
+    if _was_declined(cast, evidence):
+        headline += f", and the {cast.kind} materialization declined the cast"
+    elif _lacks_converter(cast):
+        headline += ", and the signature conversion was given no converter to build the cast"
     labelled = (
         each
         for need in needs[: MAX_MARKS // 2]
@@ -171,11 +177,23 @@ def _why_unbuilt(cast: Cast, evidence: Evidence) -> tuple[str, str]:
         return f"the converter of {who} has no {kind} materialization{only}", add
     if not evidence.conversion.config.build_materializations:
         return "`buildMaterializations` is off, so no callback was asked", "turn it on"
-    if len(cast.outputs) != 1 and not any(each.one_to_n for each in _callbacks(cast)):
+    if not _was_declined(cast, evidence):
         fact = f"no {kind} materialization callback takes several types, so none was asked"
         return fact, "add one with `one_to_n=True`"
     fact = f"every {kind} materialization callback declined the cast {cast_types(cast)}"
     return fact, "let one of them handle these types"
+
+
+def _was_declined(cast: Cast, evidence: Evidence) -> bool:
+    asked = any(each.one_to_n or len(cast.outputs) == 1 for each in _callbacks(cast))
+    return asked and evidence.conversion.config.build_materializations and not cast.built
+
+
+def _lacks_converter(cast: Cast) -> bool:
+    """The pattern's converter has a source callback, but the block was converted without it."""
+    own = cast.cause.pattern and cast.cause.pattern.type_converter
+    lost = cast.converter is None and isinstance(cast.original, BlockArgument)
+    return bool(lost and own and own.source_materializations)
 
 
 def _callbacks(cast: Cast, kind: CastKind | None = None) -> list[Materialization]:

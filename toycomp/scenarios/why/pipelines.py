@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from xdsl.ir import Operation
 from xdsl.passes import ModulePass
+from xdsl.traits import IsTerminator
 
 from toycomp.conversion.trace import Edit
 from toycomp.explain.upstream import passes_for
@@ -43,6 +44,8 @@ def pipeline_findings(run: Run) -> list[Finding]:
     # A bridge goes with the op that it serves.
     left = run.leftovers or [op for op, twin in run.def_use[1].items() if twin in blamed]
     ops = [op for op in left if op.name not in BRIDGES] or left
+    staying = set(ops)
+    ops = [op for op in ops if not (op.parent_op() in staying and _goes_with_parent(op, history))]
     ops = sorted(ops, key=lambda op: run.def_use[1][op] not in blamed)
     groups = grouped(ops, lambda op: (history.lowerer(op) or op_name(op), history.came_late(op)))
     findings = [_left_behind(group, history) for group in groups]
@@ -60,10 +63,10 @@ class _History:
         self.run = run
         self.order = [stage.name for stage in run.stages]
         self.evidence = {s.name: Evidence(run, s, run.listing) for s in run.stages if s.conversion}
-        self._patterns = {name: each.conversion.patterns for name, each in self.evidence.items()}
+        self._conversions = {name: each.conversion for name, each in self.evidence.items()}
         for spare in _every_pass(run) if run.leftovers or run.casts.blamed else ():
-            if spare.name not in self._patterns and isinstance(spare, ConversionPass):
-                self._patterns[spare.name] = spare.conversion().patterns
+            if spare.name not in self._conversions and isinstance(spare, ConversionPass):
+                self._conversions[spare.name] = spare.conversion()
         self._lowerers: dict[str, str | None] = {}
 
     def maker(self, op: Operation) -> str | None:
@@ -72,8 +75,13 @@ class _History:
 
     def lowerer(self, op: Operation) -> str | None:
         if op_name(op) not in self._lowerers:
-            able = (name for name, patterns in self._patterns.items() if patterns_for(op, patterns))
-            self._lowerers[op_name(op)] = next(able, None)
+            # A pass that is content with the op only changes its types. Another may remove it.
+            content = {
+                name: bool(each.target.is_legal(op))
+                for name, each in self._conversions.items()
+                if patterns_for(op, each.patterns)
+            }
+            self._lowerers[op_name(op)] = min(content, key=content.__getitem__, default=None)
         return self._lowerers[op_name(op)]
 
     def came_late(self, op: Operation) -> str | None:
@@ -82,6 +90,17 @@ class _History:
         if maker and lowerer in self.order and self.order.index(lowerer) < self.order.index(maker):
             return maker
         return None
+
+
+def _goes_with_parent(op: Operation, history: _History) -> bool:
+    """Whether `op` is a terminator that its parent's pattern removes, as `scf.yield` is."""
+    parent = op.parent_op()
+    return (
+        parent is not None
+        and op.has_trait(IsTerminator, value_if_unregistered=False)
+        and op.dialect_name() == parent.dialect_name()
+        and history.lowerer(op) != history.lowerer(parent)
+    )
 
 
 def _every_pass(run: Run) -> list[ModulePass]:
@@ -121,7 +140,11 @@ def _why_left(ops: list[Operation], history: _History) -> Finding:
         )
     if lowerer in history.evidence:
         why = why_unconverted(op, history.evidence[lowerer])
-        return replace(why, headline=f"in `{lowerer}`, {why.headline}", seen=(origin, *why.seen))
+        headline = f"in `{lowerer}`, {why.headline}"
+        # The reader did not write the pass's patterns, so a pattern's name alone tells little.
+        if why.cause == "pattern-declined":
+            headline += f" ({history.evidence[lowerer].visits[op].attempts[-1].reason})"
+        return replace(why, headline=headline, seen=(origin, *why.seen))
     after = f" after `{maker}`" if maker else ", before the passes that lower what it creates"
     advice = [f"add `{lowerer}`{after}" if lowerer else f"add a pass that lowers `{op_name(op)}`"]
     if upstream := [each for each in passes_for(op_name(op), "llvm")[:1] if each != lowerer]:

@@ -34,6 +34,10 @@ def why_stuck(visit: Visit, evidence: Evidence, maker: Attempt | None = None) ->
     verb = "is"
     if maker and Change(Edit.CREATED, visit.op) not in maker.changes:
         why, verb = _still_not_legal(visit, maker, why, evidence), "is still"
+    elif maker and [(each.pattern, each.outcome) for each in attempts] == [
+        (maker.pattern, Outcome.SKIPPED)
+    ]:
+        why = _recreated(visit, maker, why)
     fact = f"{name(visit.op)} {verb} {ruled(visit.ruling)}"
     ops = tuple(dict.fromkeys((op_name(visit.op), *why.ops)))
     return replace(why, seen=(fact, *why.seen), ops=ops)
@@ -169,6 +173,18 @@ def _still_not_legal(visit: Visit, updater: Attempt, why: Finding, evidence: Evi
         advice=(advice,),
         lesson=Lesson.STILL_LIVE,
         cause="updated-op-not-legal",
+    )
+
+
+def _recreated(visit: Visit, maker: Attempt, why: Finding) -> Finding:
+    """A cycle of one: the pattern's new op is of the very kind that it runs on."""
+    return replace(
+        why,
+        headline=f"`{maker.name}` creates another {name(visit.op)}, which is not legal either",
+        advice=(
+            "let the new op differ in all that the target looks at, with operands from `adaptor`; "
+            "a rule that tells old from new has to be dynamic",
+        ),
     )
 
 
