@@ -51,6 +51,17 @@ def test_the_plain_pass_handles_declarations_and_any_number_of_results():
     assert {str(op.function_type) for op in module.body.ops} == {"(memref<i32>, memref<f64>) -> ()"}
 
 
+def test_a_plain_pass_that_forgets_a_place_is_given_the_verifiers_words():
+    forgetful = """
+        def drop_unused_arguments(module):
+            for op in module.walk():
+                if isinstance(op, func.CallOp):
+                    op.operands = op.operands[1:]
+    """
+    feedback = repr(worked(LESSON).tasks["unused_arguments"].attempt(forgetful))
+    assert "but @show takes" in feedback
+
+
 def test_the_stock_patterns_solve_the_exercises():
     tasks = worked(LESSON).tasks
     assert (

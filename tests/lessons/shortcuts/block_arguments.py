@@ -61,6 +61,11 @@ SHORTCUTS = {
             "block = rewriter.apply_signature_conversion(op.successor, signature)",
             "rewriter.replace_op(op, cf.BranchOp(block, *adaptor.operands))",
         ),
+        "the converter is not passed": branch(
+            "signature = self.type_converter.convert_block_signature(op.successor)",
+            "block = rewriter.apply_signature_conversion(op.successor, signature)",
+            "rewriter.replace_op(op, cf.BranchOp(block, *adaptor.operands))",
+        ),
         "the block, but not the operands": branch(
             "signature = self.type_converter.convert_block_signature(op.successor)",
             "block = rewriter.apply_signature_conversion(op.successor, signature)",

@@ -49,6 +49,19 @@ SHORTCUTS = {
                 target.add_illegal_dialect("index", "tosa")
                 return target
         """,
+        "all of bufferization is let through": """
+            def final_target():
+                target = ConversionTarget()
+                target.add_legal_dialect("llvm", "builtin", "bufferization")
+                return target
+        """,
+        "functions are let through": """
+            def final_target():
+                target = ConversionTarget()
+                target.add_legal_dialect("llvm", "builtin", "func")
+                target.add_legal_op(*LINKS)
+                return target
+        """,
         "bridges are blamed": """
             def final_target():
                 target = ConversionTarget()

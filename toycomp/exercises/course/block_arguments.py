@@ -1,9 +1,11 @@
 """The quiz and exercises of "Why is this block argument still live?"."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 
-from xdsl.dialects import func
+from xdsl.builder import Builder
+from xdsl.dialects import arith, func
 from xdsl.dialects.builtin import IndexType
+from xdsl.ir import Attribute, SSAValue
 
 from toycomp.conversion import (
     ConditionConversion,
@@ -127,8 +129,14 @@ class _CompareLowering(parts.PrintfLowering):
     root = "arith.cmpi"
 
 
+def _index_cast(builder: Builder, type: Attribute, inputs: Sequence[SSAValue]) -> SSAValue:
+    return builder.insert(arith.IndexCastOp(inputs[0], type)).result
+
+
 def _to_i32(program: str, pattern: type[ConversionPattern]) -> Run:
     converter, target = _converter(), ConversionTarget()
+    converter.add_source_materialization(_index_cast)
+    target.add_legal_op("index.casts")
     target.mark_unknown_op_dynamically_legal(converter.is_legal)
     target.add_dynamically_legal_op(
         func.FuncOp, lambda op: converter.is_signature_legal(op.function_type)
@@ -202,6 +210,11 @@ while_loop = Exercise(
     "adaptors.",
 )
 
+
+def _may_keep_index(run: Run) -> Iterable[str]:
+    return () if run.success and run.output == run.input.output else run.misses
+
+
 branches = Exercise(
     title="the blocks after the first",
     cases=[
@@ -231,12 +244,24 @@ branches = Exercise(
                   printf.print_format "{} {}", %x : f64, %i : index
             """),
         ),
+        Case(
+            "a user that keeps `index`",
+            in_main("""
+                  %six = index.constant 6
+                  cf.br ^next(%six : index)
+                ^next(%n: index):
+                  %wide = index.casts %n : index to i64
+                  printf.print_format "{}", %wide : i64
+            """),
+            _may_keep_index,
+        ),
     ],
     run=_to_i32,
     hints=[
         "The branch now passes an `i32`. What does the block that it leads to expect?",
         "Apply a signature conversion to the successor. The rewriter points every branch at the "
         "new block for you.",
+        "The last program needs the source callback. Where does the driver look for it?",
     ],
     solved="""
         class BranchLowering(ConversionPattern):
@@ -249,5 +274,6 @@ branches = Exercise(
                 rewriter.apply_signature_conversion(op.successor, signature, self.type_converter)
     """,
     why="The first branch to a block converts it. For a later one the types are right already, "
-    "so the signature conversion leaves the block alone, and only the operands change.",
+    "so the signature conversion leaves the block alone, and only the operands change. Passing "
+    "the converter lets the driver find the callback for a user that keeps `index`.",
 )

@@ -8,6 +8,7 @@ from xdsl.ir import Operation
 from toycomp.conversion import ConversionTarget
 from toycomp.exercises import Case, Exercise, Quiz, right, wrong
 from toycomp.exercises.cases import fails_on, in_main
+from toycomp.exercises.exercise import headlines
 from toycomp.lowerings import parse_pipeline
 from toycomp.report.findings import Findings, listed
 from toycomp.report.graph import CAST
@@ -50,20 +51,19 @@ PRINT_A_SUM = Case(
     """),
 )
 
+_ON_TENSORS = """
+    builtin.module {
+      func.func @same(%t: tensor<2xf64>) -> tensor<2xf64> {
+        func.return %t : tensor<2xf64>
+      }
+    }
+"""
+
 complete = Exercise(
     title="complete a pipeline",
     cases=[
         Case("a loop", wrong_order.PROGRAM),
-        Case(
-            "a function on tensors",
-            """
-            builtin.module {
-              func.func @same(%t: tensor<2xf64>) -> tensor<2xf64> {
-                func.return %t : tensor<2xf64>
-              }
-            }
-            """,
-        ),
+        Case("a function on tensors", _ON_TENSORS),
         PRINT_A_SUM,
     ],
     run=partial(record_pipeline, goal=ONLY_LLVM),
@@ -183,12 +183,19 @@ guard = Exercise(
             fails_on("memref.load"),
         ),
         Case(
+            "a `bufferization` op that is no bridge",
+            in_main("%t = bufferization.alloc_tensor() : tensor<2xf64>"),
+            fails_on("bufferization.alloc_tensor"),
+        ),
+        Case("a function on tensors", _ON_TENSORS, fails_on("func.func")),
+        Case(
             "no cast, and a dialect of one's own",
             in_main('%x = "my.random"() : () -> f64'),
             fails_on("my.random"),
         ),
     ],
     run=_guarded,
+    reasons=lambda run: () if run.success else headlines(run),
     panes=("verdict", "before"),
     hints=[
         "In a full conversion an unknown op is an error, so list only what may stay. The module "
