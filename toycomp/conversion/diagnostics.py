@@ -97,6 +97,7 @@ def _showing(words: str, text: str, op: Operation) -> Note:
 
 
 def _listing(op: Operation) -> Listing:
+    """Only for its names. They are the same in the generic form, which needs no verifying."""
     while parent := op.parent_op():
         op = parent
-    return Listing(op)
+    return Listing(op, generic=True)
