@@ -276,6 +276,12 @@ def converter_with(rule):
         (lambda: convert(PROGRAM, print), "expected a ConversionPattern"),
         (lambda: convert(PROGRAM, pattern("a", print)), "the root of pattern 'P': expected an op"),
         (lambda: convert(PROGRAM, pattern("a.op", print, TypeConverter)), "the class TypeConv"),
+        (
+            lambda: convert(PROGRAM, pattern("a.op", print, generates="c.op")),
+            "generates, as a list",
+        ),
+        (lambda: convert(PROGRAM, pattern("a.op", print, generates=arith.AddiOp)), "as a list"),
+        (lambda: convert(PROGRAM, pattern("a.op", print, benefit="2")), "a whole number"),
         (lambda: convert(PROGRAM, target=ConversionTarget), "the target must be an instance"),
         (lambda: apply_partial_conversion(PROGRAM, usual_target(), []), "the op to convert must"),
         (lambda: apply_partial_conversion(parse(""), usual_target(), Rootless()), "must be a list"),

@@ -9,6 +9,7 @@ from xdsl.ir import Attribute, Operation
 from toycomp.conversion import surgery
 from toycomp.conversion.trace import Attempt, Cast, Edit
 from toycomp.ir import Listing, op_name, position
+from toycomp.ir.symbols import outermost
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,4 @@ def _showing(words: str, text: str, op: Operation) -> Note:
 
 def _listing(op: Operation) -> Listing:
     """Only for its names. They are the same in the generic form, which needs no verifying."""
-    while parent := op.parent_op():
-        op = parent
-    return Listing(op, generic=True)
+    return Listing(outermost(op), generic=True)

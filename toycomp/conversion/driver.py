@@ -23,6 +23,7 @@ from toycomp.conversion.state import State
 from toycomp.conversion.target import ConversionTarget, Legality
 from toycomp.conversion.trace import Attempt, Moment, Trace, Visit
 from toycomp.conversion.walk import ops_to_legalize
+from toycomp.ir.symbols import outermost
 
 Mode = Literal["partial", "full", "analysis"]
 
@@ -79,10 +80,8 @@ def apply_analysis_conversion(
 ) -> ConversionResult:
     """Change nothing: convert a clone, and list the ops for which that worked."""
     _check_type("the op to convert", op, Operation)
-    outermost = op
-    while parent := outermost.parent_op():
-        outermost = parent
-    originals = dict(zip(outermost.clone().walk(), outermost.walk(), strict=True))
+    whole = outermost(op)
+    originals = dict(zip(whole.clone().walk(), whole.walk(), strict=True))
     clone = next(clone for clone, original in originals.items() if original is op)
     result = _convert(clone, target, patterns, config, "analysis")
     result.legalizable_ops = [originals[v.op] for v in result.trace.visits if v.legalized]

@@ -61,7 +61,7 @@ def _folds_only_constants(kind: type[Operation]) -> bool:
 
 
 def _uses_a_constant(op: Operation) -> bool:
-    return True in [_is_constant(type(operand.owner)) for operand in op._operands]
+    return any(_is_constant(type(operand.owner)) for operand in op._operands)
 
 
 @cache

@@ -1,6 +1,6 @@
 """Catch a pattern's mistakes while they can still be named. MLIR would assert, or crash."""
 
-from collections.abc import Iterable, Sized
+from collections.abc import Collection, Iterable, Sized
 from types import TracebackType
 from typing import Any, NoReturn
 
@@ -84,6 +84,16 @@ def check_pattern(pattern: Any) -> None:
             name_of_op(pattern.root)
     except ConversionError as error:
         raise ConversionError(f"the root of pattern '{pattern.name}': {error}") from None
+    if isinstance(pattern.generates, str) or not isinstance(pattern.generates, Collection):
+        raise ConversionError(
+            f"pattern '{pattern.name}' must give the ops that it generates, as a list, "
+            f"but gave {describe(pattern.generates)}"
+        )
+    if not isinstance(pattern.benefit, int):
+        raise ConversionError(
+            f"the benefit of pattern '{pattern.name}' must be a whole number, "
+            f"but is {describe(pattern.benefit)}"
+        )
     if not isinstance(pattern.type_converter, TypeConverter | None):
         raise ConversionError(
             f"pattern '{pattern.name}' expected a TypeConverter, "

@@ -198,7 +198,7 @@ class OpRewriter:
 def _as_group(replacement: Any) -> Values:
     if replacement is None:
         return ()
-    group = tuple(replacement) if isinstance(replacement, (list, tuple)) else (replacement,)
+    group = tuple(replacement) if hasattr(replacement, "__iter__") else (replacement,)
     misuse.check_values(group)
     return group
 

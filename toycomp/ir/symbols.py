@@ -31,6 +31,12 @@ def symbols_of(module: Operation) -> dict[str, Operation]:
     }
 
 
+def outermost(op: Operation) -> Operation:
+    while parent := op.parent_op():
+        op = parent
+    return op
+
+
 def top_level(op: Operation) -> Operation:
     """The op that stands directly in the nearest module, and is `op` or holds it."""
     while (parent := op.parent_op()) is not None:
