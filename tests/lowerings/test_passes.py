@@ -207,3 +207,21 @@ def test_a_pipeline_hands_its_option_on_and_may_hold_spaces_and_passes_of_xdsl()
 def test_a_bad_pipeline_is_refused(pipeline, words):
     with pytest.raises(PipelineError, match=words):
         parse_pipeline(pipeline)
+
+
+def test_a_switch_hands_on_memrefs_like_any_other_branch():
+    text = """func.func @f(%flag: i32, %t: tensor<f64>) -> tensor<f64> {
+      cf.switch %flag : i32, [default: ^end(%t : tensor<f64>), 1: ^detour]
+    ^detour:
+      cf.br ^end(%t : tensor<f64>)
+    ^end(%u: tensor<f64>):
+      return %u : tensor<f64>
+    }"""
+    assert "tensor" not in Listing(lower(parse(text), "func-bufferize")).text
+
+
+def test_a_format_s_name_is_not_reused_where_another_module_has_taken_it():
+    prints = main('printf.print_format "new"')
+    taken = 'llvm.mlir.global private constant @format_0("old") : !llvm.array<3 x i8>'
+    text = f"module {{\n{prints}\n}}\nmodule {{\n{taken}\n{prints}\n}}"
+    assert Listing(lower(parse(text), "convert-printf-to-llvm")).text.count('"new') == 2

@@ -44,7 +44,7 @@ class FuncBufferize(ConversionPass):
             func.FuncOp, lambda op: converter.is_signature_legal(op.function_type)
         )
         target.add_dynamically_legal_op(
-            [func.CallOp, func.ReturnOp, "cf.br", "cf.cond_br"], converter.is_legal
+            [func.CallOp, func.ReturnOp, "cf.br", "cf.cond_br", "cf.switch"], converter.is_legal
         )
         populate_scf_structural_type_conversion_target(converter, target)
         return Conversion(target, patterns)

@@ -20,10 +20,6 @@ _PRINTF = llvm.LLVMFunctionType([POINTER], i32, is_variadic=True)
 class PrintFormatLowering(LLVMPattern):
     root = PrintFormatOp
 
-    def __init__(self, converter: LLVMTypeConverter):
-        super().__init__(converter)
-        self.names: dict[str, str] = {}
-
     def match_and_rewrite(
         self, op: PrintFormatOp, adaptor: Adaptor, rewriter: ConversionPatternRewriter
     ):
@@ -40,9 +36,7 @@ class PrintFormatLowering(LLVMPattern):
         rewriter.erase_op(op)
 
     def address_of(self, text: str, op: Operation, rewriter: ConversionPatternRewriter) -> SSAValue:
-        if text not in self.names:
-            self.names[text] = self.symbols.unused_name(op, "format")
-        name = self.names[text]
+        name = self.symbols.name_for(op, "format", text)
 
         def storage() -> Operation:
             type = llvm.LLVMArrayType(len(text.encode()) + 1, i8)

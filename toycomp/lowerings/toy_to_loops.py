@@ -44,7 +44,7 @@ class ConstantLowering(ConversionPattern):
     ):
         type = tensor_to_memref(op.result.type)
         assert type is not None
-        name = self.symbols.unused_name(op, "constant")
+        name = self.symbols.name_for(op, "constant", op)
         storage = GlobalOp.private_constant(name, type, op.value)
         self.symbols.define(rewriter, op, name, lambda: storage)
         rewriter.replace_op_with_new_op(op, memref.GetGlobalOp(name, type))
