@@ -1,5 +1,7 @@
 """One conversion for each kind of fault, none of them a scenario."""
 
+from dataclasses import dataclass
+
 import pytest
 from xdsl.dialects import arith
 from xdsl.dialects.builtin import IntegerAttr, f32, i32, i64
@@ -8,6 +10,7 @@ from tests.scenarios.conversions import PROGRAM, becomes, erase, new, pattern, t
 from toycomp import scenarios
 from toycomp.conversion import (
     ConversionConfig,
+    ConversionPattern,
     ConversionTarget,
     FunctionSignatureConversion,
     TypeConverter,
@@ -273,3 +276,34 @@ def test_a_pass_that_declines_an_op_says_why_in_the_headline():
 def test_a_pipeline_without_a_goal_is_told_of_the_op_that_keeps_its_casts_alive():
     run = record_pipeline(scenarios.index_width.program, "convert-func-to-llvm")
     assert says(run, "missing-pass", "add `convert-index-to-llvm`").ops == ("index.add",)
+
+
+def test_a_pattern_may_be_a_dataclass_as_in_xdsl():
+    @dataclass
+    class Rename(ConversionPattern):
+        root = "a.use"
+        to: str
+
+        def match_and_rewrite(self, op, adaptor, rewriter):
+            becomes(self.to)(op, adaptor, rewriter)
+
+    says(record(PROGRAM, target(), [Rename("c.use")]), "created-op-not-legal", "`Rename` creates")
+
+
+@pytest.mark.parametrize("why", ["I cannot convert an odd number", "only 1:N is left to do"])
+def test_a_pattern_s_own_reason_is_not_taken_for_the_driver_s(why):
+    declines = pattern("a.use", lambda op, _, r: r.notify_match_failure(op, why), widening())
+    says(record(PROGRAM, target(illegal=["a.use"]), [declines]), "pattern-declined", why)
+
+
+def test_a_pass_that_runs_twice_is_still_known_to_have_made_its_ops():
+    passes = "convert-scf-to-cf,convert-scf-to-cf"
+    run = record_pipeline(scenarios.wrong_order.program, passes, Goal(without=["cf"]))
+    says(run, "missing-pass", "`convert-scf-to-cf` created `cf.br`")
+
+
+def test_a_pass_that_runs_again_later_did_not_run_too_early():
+    passes = "convert-func-to-llvm,convert-toy-to-func,convert-func-to-llvm"
+    program = "toy.func @f(%t: tensor<f64>) {\ntoy.return\n}"
+    run = record_pipeline(program, passes, Goal(only=["llvm"]))
+    says(run, "pattern-declined", "its signature has a type that llvm lacks")

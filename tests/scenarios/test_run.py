@@ -7,8 +7,9 @@ import pytest
 
 from tests.scenarios.conversions import PROGRAM, becomes, pattern, target
 from toycomp.conversion import ConversionConfig, PatternError
-from toycomp.dialects import parse
+from toycomp.dialects import parse, toy
 from toycomp.ir import IRError
+from toycomp.lowerings import PASSES
 from toycomp.scenarios import (
     SCENARIOS,
     Goal,
@@ -224,3 +225,28 @@ def test_nothing_keeps_old_runs_or_programs_alive():
         still_live.run(program=f"{still_live.program}// {number}")
     gc.collect()
     assert [each() for each in gone] == [None, None]
+
+
+@pytest.mark.parametrize(
+    ("name", "program", "symbol"),
+    [
+        ("convert-toy-to-loops", still_live.program, "@constant_0"),
+        ("convert-printf-to-llvm", pattern_cycle.program, "@format_0"),
+    ],
+)
+def test_patterns_that_add_symbols_give_the_same_on_every_run(name, program, symbol):
+    conversion = PASSES[name]().conversion()
+    first, second = (record(program, conversion.target, conversion.patterns) for _ in range(2))
+    assert first.listing.text == second.listing.text
+    assert symbol in first.steps[-2].listing.text
+    module = weakref.ref(first.module)
+    del first
+    gc.collect()
+    assert module() is None
+
+
+@pytest.mark.parametrize("given", ["toy", [toy.PrintOp]])
+@pytest.mark.parametrize("field", ["without", "only"])
+def test_a_goal_takes_a_list_of_names(field, given):
+    with pytest.raises(ScenarioError, match=f"`{field}` must be a list of names"):
+        Goal(**{field: given})

@@ -29,6 +29,10 @@ _EXITS = {
 }
 
 
+class NoFunction(IRError):
+    """The interpreter does not know what an op computes. The program may well be right."""
+
+
 def interpret(
     module: ModuleOp,
     functions: Mapping[str | type[Operation], Function] | None = None,
@@ -194,5 +198,5 @@ def _cast(op: Operation, *inputs: Any) -> Any:
 def _unknown(op: Operation) -> IRError:
     if op.name.startswith("llvm."):
         advice = "stop at convert-scf-to-cf, or give the lowered program to mlir-runner"
-        return IRError.at(op, f"cannot be run: the interpreter does not run llvm; {advice}")
-    return IRError.at(op, "cannot be run: the interpreter has no function for it")
+        return NoFunction.at(op, f"cannot be run: the interpreter does not run llvm; {advice}")
+    return NoFunction.at(op, "cannot be run: the interpreter has no function for it")

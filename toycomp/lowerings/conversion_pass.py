@@ -15,10 +15,17 @@ from toycomp.conversion import (
     ConversionPattern,
     ConversionResult,
     ConversionTarget,
+    apply_analysis_conversion,
     apply_full_conversion,
     apply_partial_conversion,
 )
 from toycomp.ir import IRError, position
+
+MODES = {
+    "partial": apply_partial_conversion,
+    "full": apply_full_conversion,
+    "analysis": apply_analysis_conversion,
+}
 
 
 @dataclass(frozen=True)
@@ -27,6 +34,9 @@ class Conversion:
     patterns: Sequence[ConversionPattern]
     mode: str = "partial"
     config: ConversionConfig = field(default_factory=ConversionConfig)
+
+    def apply(self, module: ModuleOp, config: ConversionConfig | None = None) -> ConversionResult:
+        return MODES[self.mode](module, self.target, self.patterns, config or self.config)
 
 
 class PassFailure(IRError):
@@ -57,9 +67,7 @@ class ConversionPass(ModulePass):
 
     def convert(self, module: ModuleOp, config: ConversionConfig | None = None) -> ConversionResult:
         """Convert `module` in place. A failure is in the result."""
-        conversion = self.conversion()
-        apply = apply_full_conversion if conversion.mode == "full" else apply_partial_conversion
-        return apply(module, conversion.target, conversion.patterns, config or conversion.config)
+        return self.conversion().apply(module, config)
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         result = self.convert(op)

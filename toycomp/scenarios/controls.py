@@ -12,7 +12,7 @@ from xdsl.passes import ModulePass
 
 from toycomp.conversion import ConversionConfig, ConversionPattern, ConversionTarget, TypeConverter
 from toycomp.conversion.names import describe
-from toycomp.scenarios.stages import MODES
+from toycomp.lowerings.conversion_pass import MODES
 from toycomp.scenarios.switches import Group, Option, ScenarioError, Switch
 
 LEGALITIES = ("legal", "dynamically legal", "illegal", "unknown")
@@ -40,6 +40,18 @@ class Setup:
     passes: list[ModulePass] = field(default_factory=list[ModulePass])
 
 
+def add_rule(target: ConversionTarget, name: str, legality: str, predicate: Any = None) -> None:
+    """One of `LEGALITIES`, for an op or, if the name has no dot, a dialect."""
+    is_op = "." in name
+    if legality == "legal":
+        (target.add_legal_op if is_op else target.add_legal_dialect)(name)
+    elif legality == "illegal":
+        (target.add_illegal_op if is_op else target.add_illegal_dialect)(name)
+    elif legality == "dynamically legal":
+        add = target.add_dynamically_legal_op if is_op else target.add_dynamically_legal_dialect
+        add(name, predicate)
+
+
 def legality(
     name: str, default: str, when: Callable[[TypeConverter, Operation], bool] | None = None
 ) -> Switch:
@@ -47,14 +59,10 @@ def legality(
 
     Dynamically legal means `when(converter, op)`, or without it `converter.is_legal(op)`.
     """
-    scope = "op" if "." in name else "dialect"
 
     def apply(setup: Setup, value: str) -> None:
-        if value == "dynamically legal":
-            predicate = partial(when, setup.converter) if when else setup.converter.is_legal
-            getattr(setup.target, f"add_dynamically_legal_{scope}")(name, predicate)
-        elif value != "unknown":
-            getattr(setup.target, f"add_{value}_{scope}")(name)
+        predicate = partial(when, setup.converter) if when else setup.converter.is_legal
+        add_rule(setup.target, name, value, predicate)
 
     meaning = _first_line(when) or "Legal once all its operand and result types are."
     return Switch(name, Group.LEGALITY, LEGALITIES, default, apply, f"If dynamic: {meaning}")

@@ -11,6 +11,7 @@ from xdsl.ir import Attribute, Operation
 
 from toycomp.ir import op_name
 from toycomp.report.findings import listed
+from toycomp.scenarios.switches import ScenarioError
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,13 @@ class Goal:
     """Classes of type that no value may have."""
     becomes: Mapping[str, str] = field(default_factory=dict[str, str])
     """Each op of the first name has to leave one of the second, so that erasing it won't do."""
+
+    def __post_init__(self) -> None:
+        for key, names in {"without": self.without, "only": self.only}.items():
+            if isinstance(names, str | type) or not all(isinstance(name, str) for name in names):
+                raise ScenarioError(
+                    f'`{key}` must be a list of names, such as ["arith"], not {names!r}.'
+                )
 
     def names(self, op: Operation) -> bool:
         """Whether ops of this name have to go, whatever their types."""

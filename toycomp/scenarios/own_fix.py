@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from xdsl.ir import Operation
 
-from toycomp.conversion import ConversionError, ConversionTarget, Fate, Outcome, TypeConverter
+from toycomp.conversion import ConversionError, Fate, Outcome, TypeConverter
 from toycomp.ir import op_name
-from toycomp.scenarios.controls import has_legal_signature
+from toycomp.scenarios.controls import add_rule, has_legal_signature
 from toycomp.scenarios.fix import Fix
 from toycomp.scenarios.stages import Conversion, root_names
 from toycomp.scenarios.switches import Settings
@@ -32,11 +32,6 @@ class _NewRule(NamedTuple):
     new: str
     predicate: Callable[[Operation], bool] | None = None
 
-    def add_to(self, target: ConversionTarget) -> None:
-        scope = "op" if "." in self.name else "dialect"
-        add = getattr(target, f"add_{self.new.replace(' ', '_')}_{scope}")
-        add(self.name, *filter(None, [self.predicate]))
-
 
 def find_own_fix(run: Run, conversion: Conversion) -> Fix | None:
     """Breadth first, so that the first fix has the fewest new rules."""
@@ -44,7 +39,7 @@ def find_own_fix(run: Run, conversion: Conversion) -> Fix | None:
     for rules in islice(waiting, MAX_RUNS):
         changed = replace(conversion, target=conversion.target.copy())
         for rule in rules:
-            rule.add_to(changed.target)
+            add_rule(changed.target, rule.name, rule.new, rule.predicate)
         try:
             again = type(run)(run.input, [changed], run.goal)
         except ConversionError:

@@ -10,10 +10,10 @@ from xdsl.passes import ModulePass
 from toycomp.conversion import ConversionConfig, ConversionPattern, ConversionTarget
 from toycomp.conversion.names import describe
 from toycomp.lowerings import parse_pipeline
+from toycomp.lowerings.conversion_pass import MODES, Conversion
 from toycomp.scenarios.goal import Goal
 from toycomp.scenarios.program import Functions, Input, parsed
 from toycomp.scenarios.run import Run
-from toycomp.scenarios.stages import MODES, Conversion
 from toycomp.scenarios.switches import ScenarioError, quoted
 
 

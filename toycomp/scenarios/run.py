@@ -11,6 +11,7 @@ from xdsl.ir import Operation
 
 from toycomp.conversion import Diagnostic
 from toycomp.conversion.trace import Outcome, Trace, Visit
+from toycomp.dialects.interpreter import NoFunction
 from toycomp.ir import IRError, Listing, verify
 from toycomp.report import graph
 from toycomp.report.casts import CastGraph
@@ -149,9 +150,7 @@ class Run:
         """A crash or an endless loop counts. An op that the interpreter lacks does not."""
         if self.input.output is None or self.fault:
             return False
-        if isinstance(self.execution, IRError):
-            return "cannot be run: the interpreter" not in self.execution.cause
-        return self.execution != self.input.output
+        return not isinstance(self.execution, NoFunction) and self.execution != self.input.output
 
     def _misses(self) -> Iterator[str]:
         if not self.success:
@@ -247,7 +246,7 @@ class Run:
         return as_python(self)
 
     def __str__(self) -> str:
-        return "\n".join(filter(None, [self.summary, self.message, "", self.listing.text]))
+        return "\n".join(filter(None, [self.summary, self.message, self.listing.text]))
 
     __repr__ = __str__
 

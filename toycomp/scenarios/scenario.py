@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from toycomp.scenarios.controls import DRIVER_SWITCHES, Setup, keep_type
+from toycomp.scenarios.controls import DRIVER_SWITCHES, Setup, add_rule, keep_type
 from toycomp.scenarios.goal import Goal
 from toycomp.scenarios.program import Functions, Input, parsed
 from toycomp.scenarios.run import Run
@@ -106,7 +106,7 @@ class Scenario:
         setup = Setup()
         setup.converter.add_conversion(keep_type)
         for name in self._legal:
-            (setup.target.add_legal_op if "." in name else setup.target.add_legal_dialect)(name)
+            add_rule(setup.target, name, "legal")
         if self._prepare:
             self._prepare(setup)
         for switch in self.switches:

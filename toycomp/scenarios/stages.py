@@ -10,15 +10,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 from xdsl.passes import ModulePass
 
-from toycomp.conversion import (
-    ConversionPattern,
-    ConversionResult,
-    Diagnostic,
-    OpInterface,
-    apply_analysis_conversion,
-    apply_full_conversion,
-    apply_partial_conversion,
-)
+from toycomp.conversion import ConversionPattern, ConversionResult, Diagnostic, OpInterface
 from toycomp.conversion.names import name_of_op
 from toycomp.dialects import new_context
 from toycomp.ir import IRError, op_name, verify
@@ -26,11 +18,6 @@ from toycomp.ir.verifying import all_ops
 from toycomp.lowerings import PASSES, Conversion, ConversionPass
 
 Plan = Sequence[Conversion | ModulePass]
-MODES = {
-    "partial": apply_partial_conversion,
-    "full": apply_full_conversion,
-    "analysis": apply_analysis_conversion,
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,18 +56,14 @@ def run_stages(module: ModuleOp, plan: Plan) -> Iterator[Stage]:
             return
 
 
-def convert(module: ModuleOp, conversion: Conversion) -> ConversionResult:
-    return MODES[conversion.mode](module, conversion.target, conversion.patterns, conversion.config)
-
-
 def _run_stage(module: ModuleOp, step: Conversion | ModulePass) -> Stage:
     if isinstance(step, Conversion):
-        return Stage(step, step, convert(module, step))
+        return Stage(step, step, step.apply(module))
     conversion = result = None
     try:
         if isinstance(step, ConversionPass):
             conversion = step.conversion()
-            result = convert(module, conversion)
+            result = conversion.apply(module)
         else:
             step.apply(new_context(), module)
         # MLIR's pass manager verifies after every pass. For our own, once at the end will do.

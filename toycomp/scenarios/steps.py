@@ -16,7 +16,7 @@ from toycomp.ir import Listing
 from toycomp.report.graph import CAST
 from toycomp.scenarios.marks import Mark, MarkedListing, marked_listing
 from toycomp.scenarios.narration import Beat, narrate, narrate_pass
-from toycomp.scenarios.stages import Conversion, convert, count_ops, run_stages
+from toycomp.scenarios.stages import Conversion, count_ops, run_stages
 
 if TYPE_CHECKING:
     from toycomp.scenarios.run import Run
@@ -76,8 +76,7 @@ class ConversionSteps(Steps):
 
     def _again(self, listener: Callable[[Moment, Any], object]) -> Trace:
         config = replace(self._conversion.config, listener=listener)
-        conversion = replace(self._conversion, config=config)
-        return convert(self._run.input.module.clone(), conversion).trace
+        return self._conversion.apply(self._run.input.module.clone(), config).trace
 
     def _step(self, index: int) -> Step:
         if index == 0:

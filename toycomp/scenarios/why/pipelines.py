@@ -61,8 +61,9 @@ class _History:
 
     def __init__(self, run: Run):
         self.run = run
-        self.order = [stage.name for stage in run.stages]
-        self.evidence = {s.name: Evidence(run, s, run.listing) for s in run.stages if s.conversion}
+        self._runs = [(s.name, Evidence(run, s, run.listing)) for s in run.stages if s.conversion]
+        self.evidence = dict(self._runs)
+        """For a pass that ran several times, that of the last."""
         self._conversions = {name: each.conversion for name, each in self.evidence.items()}
         for spare in _every_pass(run) if run.leftovers or run.casts.blamed else ():
             if spare.name not in self._conversions and isinstance(spare, ConversionPass):
@@ -70,7 +71,7 @@ class _History:
         self._lowerers: dict[str, str | None] = {}
 
     def maker(self, op: Operation) -> str | None:
-        makers = (name for name, each in self.evidence.items() if each.editor(op, Edit.CREATED))
+        makers = (name for name, each in self._runs if each.editor(op, Edit.CREATED))
         return next(makers, None)
 
     def lowerer(self, op: Operation) -> str | None:
@@ -85,11 +86,14 @@ class _History:
         return self._lowerers[op_name(op)]
 
     def came_late(self, op: Operation) -> str | None:
-        """The pass that made `op`, if the one that lowers it had run by then."""
-        maker, lowerer = self.maker(op), self.lowerer(op)
-        if maker and lowerer in self.order and self.order.index(lowerer) < self.order.index(maker):
-            return maker
-        return None
+        """The pass that made `op`, if the one that lowers it ran only before that."""
+        lowerer, has_run, maker = self.lowerer(op), False, None
+        for name, each in self._runs:
+            if name == lowerer:
+                has_run, maker = True, None
+            elif has_run and each.editor(op, Edit.CREATED):
+                maker = name
+        return maker
 
 
 def _goes_with_parent(op: Operation, history: _History) -> bool:

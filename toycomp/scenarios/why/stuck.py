@@ -5,6 +5,7 @@ The findings here have a clause for a headline and no marks. Callers say what it
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from xdsl.dialects.builtin import ModuleOp
@@ -19,6 +20,14 @@ from toycomp.report.lessons import Lesson
 from toycomp.scenarios.narration import name, ruled, tried
 from toycomp.scenarios.stages import patterns_for
 from toycomp.scenarios.why.evidence import Evidence
+
+_STOCK = {
+    "func.func": "populate_function_op_interface_type_conversion_pattern",
+    "func.call": "populate_call_op_type_conversion_pattern",
+    "func.return": "populate_return_op_type_conversion_pattern",
+}
+# How the driver and the stock patterns say that the converter has no answer for a type.
+_NO_TYPE_RULE = re.compile(r"^the type converter cannot|(type|argument)\b.* cannot be converted$")
 
 
 def why_stuck(visit: Visit, evidence: Evidence, maker: Attempt | None = None) -> Finding:
@@ -79,26 +88,17 @@ def _no_attempt(visit: Visit, evidence: Evidence, maker: Attempt | None) -> Find
             cause="module-not-legal",
         )
     advice = f"add a pattern for `{op}`"
-    if unknown and evidence.conversion.mode == "full":
+    if op in _STOCK:
+        advice = f"add MLIR's own pattern for `{op}`: `{_STOCK[op]}(patterns, converter)`"
+    elif unknown and evidence.conversion.mode == "full":
         advice += "; if it may stay, mark it legal, or apply a partial conversion"
     return Finding(
         "it has no pattern",
         seen=(no_pattern,),
-        advice=(_STOCK.get(op, advice),),
+        advice=(advice,),
         lesson=Lesson.WRITING_A_PATTERN,
         cause="no-pattern",
     )
-
-
-_STOCK = {
-    op: f"add MLIR's own pattern for `{op}`: `populate_{function}(patterns, converter)`"
-    for function, ops in {
-        "function_op_interface_type_conversion_pattern": ["func.func"],
-        "call_op_type_conversion_pattern": ["func.call"],
-        "return_op_type_conversion_pattern": ["func.return"],
-    }.items()
-    for op in ops
-}
 
 
 def _why_failed(attempt: Attempt, evidence: Evidence) -> Finding:
@@ -125,7 +125,7 @@ def _why_failed(attempt: Attempt, evidence: Evidence) -> Finding:
 
 def _declined(attempt: Attempt) -> Finding:
     who, seen = f"`{attempt.name}`", (_in_brief(attempt),)
-    if "1:N" in attempt.reason:
+    if attempt.reason.endswith("does not support 1:N conversion"):
         return Finding(
             f"{who} takes one value for each operand, and one operand has become several or none",
             seen=seen,
@@ -135,7 +135,7 @@ def _declined(attempt: Attempt) -> Finding:
             lesson=Lesson.ONE_TO_MANY,
             cause="one-to-n",
         )
-    if "cannot be converted" in attempt.reason or "cannot convert" in attempt.reason:
+    if _NO_TYPE_RULE.search(attempt.reason):
         return Finding(
             f"the type converter of {who} cannot convert one of its types",
             seen=seen,

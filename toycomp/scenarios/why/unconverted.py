@@ -24,9 +24,10 @@ from toycomp.scenarios.why.stuck import dynamic_rule, why_stuck
 def likeness(op: Operation, evidence: Evidence) -> Hashable:
     """Ops that are alike in this have the same reason, and share a finding."""
     visit = evidence.visits.get(op)
-    attempts = visit and tuple((each.pattern, each.outcome) for each in visit.attempts)
+    # By identity, since a pattern that is a dataclass has no hash.
+    attempts = visit and tuple((id(each.pattern), each.outcome) for each in visit.attempts)
     editor = evidence.editor(op, Edit.CREATED, Edit.UPDATED)
-    return op_name(op), visit and str(visit.ruling), attempts, editor and editor.pattern
+    return op_name(op), visit and str(visit.ruling), attempts, editor and id(editor.pattern)
 
 
 def why_unconverted(op: Operation, evidence: Evidence) -> Finding:
