@@ -114,3 +114,10 @@ def test_words_in_strings_and_comments_are_no_errors():
 def test_unusable_input(text, message):
     with pytest.raises(UnusableInput, match=message):
         explain(text)
+
+
+def test_a_target_of_several_dialects_gets_the_passes_of_each():
+    text = "llvm.func @f(%a: i32) {\n%0 = arith.addi %a, %a : i32\nmy.op %0\nllvm.return\n}"
+    result = explain(text, "my,llvm")
+    assert result.leftover_ops == ["arith.addi"]
+    assert result.suggested_passes[:1] == ["convert-arith-to-llvm"]

@@ -149,3 +149,8 @@ def test_older_versions_get_passes_that_they_have(tool, name, version):
     expected = json.loads((STUCK / name / "expected.json").read_text())
     found = repair(*case(name), tool(f"mlir-opt-{version}"))
     assert sorted(found.fixed_pipeline) == sorted(expected["fixed_pipeline_same_version"].split())
+
+
+def test_a_target_of_several_dialects():
+    result = repair(ADD, "--convert-arith-to-llvm", target="func,llvm,builtin")
+    assert result.healthy

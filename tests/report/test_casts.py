@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from toycomp.explain.reader import read_program
-from toycomp.report.cast_findings import cast_findings
+from toycomp.report.cast_findings import blameless, kept_alive
 from toycomp.report.casts import CastGraph, Fate, Kind
 from toycomp.report.diagram import diagram
 from toycomp.report.graph import CAST
@@ -62,12 +62,13 @@ def test_a_bridge_is_blamed_only_when_nothing_lies_beyond_it():
     [("i32", "index-bitwidth"), ("f32", "type-mismatch"), ("i64", "missing-reconcile")],
 )
 def test_casts_with_nobody_to_blame(last, cause):
-    (finding,) = cast_findings(graph(*SOURCE[:2], f"%c = cast %b : index to {last}", "new.use %c"))
+    (finding,) = blameless(graph(*SOURCE[:2], f"%c = cast %b : index to {last}", "new.use %c"))
     assert (finding.cause, finding.ops) == (cause, ())
 
 
 def test_a_finding_reads_like_a_compilers_error():
-    (finding,) = cast_findings(graph(*SOURCE))
+    casts = graph(*SOURCE)
+    finding = kept_alive(casts, casts.blamed)
     assert str(finding.extended(inferred=["it has no pattern"], advice=["write one"])) == (
         "error: `old.use` keeps 1 cast alive\n"
         f" 2 | %b = {CAST} %a : i64 to index\n"

@@ -59,7 +59,9 @@ def lowerings_for(op_name: str, target: str | None = "llvm", types: str = "") ->
     than one on integers.
     """
     dialect, _, op = op_name.partition(".")
-    rows = _rows("any", dialect) | _rows(target or "llvm", dialect)
+    rows = _rows("any", dialect)
+    for each in reversed((target or "llvm").split(",")):
+        rows = rows | _rows(each, dialect)
     if "tensor<" in types and rows.get(op) != []:
         rows = _rows("tensors", dialect) or rows
     return [Lowering.parse(text) for text in rows.get(op, rows.get("*", []))]
@@ -71,8 +73,13 @@ def passes_for(op_name: str, target: str | None = "llvm", types: str = "") -> li
 
 
 def in_target(op_name: str, target: str) -> bool:
-    """Whether the op may remain, as `omp.parallel` may in what is translated to LLVM IR."""
-    accepted = (target, "builtin.module", *table()["accepted"].get(target, ()))
+    """Whether the op may remain, as `omp.parallel` may in what is translated to LLVM IR.
+
+    Here and above, a `target` is one dialect, or several with commas between.
+    """
+    dialects = target.split(",")
+    also = (name for dialect in dialects for name in table()["accepted"].get(dialect, ()))
+    accepted = (*dialects, "builtin.module", *also)
     return op_name in accepted or op_name.partition(".")[0] in accepted
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from toycomp.report.casts import Cast, CastGraph, Chain
@@ -13,16 +13,6 @@ from toycomp.report.lessons import Lesson
 
 MAX_FACTS = 4
 SIGNATURE_OPS = ("func", "return", "call")
-
-
-def cast_findings(
-    graph: CastGraph, group: Callable[[Op], Hashable] = lambda op: op.name
-) -> list[Finding]:
-    """One finding for each `group` of blamed ops, then those for casts with nobody to blame."""
-    groups: dict[Hashable, list[Op]] = {}
-    for op in graph.blamed:
-        groups.setdefault(group(op), []).append(op)
-    return [*(kept_alive(graph, ops) for ops in groups.values()), *blameless(graph)]
 
 
 def kept_alive(graph: CastGraph, ops: Sequence[Op]) -> Finding:

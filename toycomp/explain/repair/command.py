@@ -34,7 +34,6 @@ class Command:
     """The other flags that bear on the result."""
     left_out: tuple[str, ...] = ()
     """Flags that only print or write. They are shown again, but never run."""
-    program: str = ""
     inputs: tuple[str, ...] = ()
     tail: str = ""
     """What followed a pipe or a redirection. It too is shown but never run."""
@@ -136,7 +135,7 @@ def parse_command(words: Sequence[str], tool: Tool, multiline: bool = False) -> 
     _check_names(pipeline.steps, tool)
     numbered = tuple(replace(step, origin=index) for index, step in enumerate(pipeline.steps))
     pipeline = replace(pipeline, steps=numbered, dashes=dashes)
-    return Command(pipeline, tuple(flags), tuple(left_out), program, tuple(inputs), tail, multiline)
+    return Command(pipeline, tuple(flags), tuple(left_out), tuple(inputs), tail, multiline)
 
 
 def _rejoined(text: str, rest: Iterator[str]) -> str:
