@@ -30,3 +30,13 @@ def test_a_reader_that_has_gone_is_no_error():
     done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_a_character_that_the_terminal_lacks_is_escaped():
+    done = subprocess.run(
+        [sys.executable, "-m", "toycomp", "explain", "-"],
+        input='%0 = my.op "größe" : i32'.encode(),
+        env=os.environ | {"PYTHONIOENCODING": "ascii"},
+        capture_output=True,
+    )
+    assert (done.stderr, rb"gr\xf6\xdfe" in done.stdout) == (b"", True)

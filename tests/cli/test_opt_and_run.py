@@ -6,6 +6,7 @@ import pytest
 
 from tests.lowerings.stages import run_natively
 from toycomp.cli import main
+from toycomp.ir import parsing
 
 PROGRAM = """// Größe: two by two
 toy.func @main() {
@@ -133,3 +134,22 @@ def test_a_split_file_keeps_its_line_numbers(toycomp):
     assert status == 0
     assert "toy.transpose" in printed
     assert "a.mlir:13:3: error: 'toy.print' op ends a block with no terminator" in printed
+
+
+@pytest.mark.parametrize("command", ["opt", "run"])
+def test_too_many_ops_are_refused_before_any_is_parsed(toycomp, command):
+    text = "not an op\n" + "%0 = a.b\n" * (parsing.MAX_OPS + 1)
+    status, printed, errors = toycomp(command, text=text)
+    assert (status, printed) == (1, "")
+    assert errors.startswith("a.mlir:500002:1: error: the program has more than 500,000 ops")
+
+
+@pytest.mark.parametrize("command", ["opt", "run"])
+def test_the_limit_on_ops_holds_on_one_line_and_between_passes(toycomp, command, monkeypatch):
+    monkeypatch.setattr(parsing, "MAX_OPS", 5)
+    assert toycomp(command, text=PROGRAM.replace("[", "[\n").replace(", ", ",\n"))[0] == 0
+    one_line = " ".join(f"%{n} = arith.constant 1 : i32" for n in range(6))
+    assert "more than 5 ops" in toycomp(command, text=one_line)[2]
+    monkeypatch.setattr("toycomp.lowerings.pipeline.MAX_OPS", 10)
+    errors = toycomp(command, "-p", "toy-to-llvm")[2]
+    assert "has grown to more than 10 ops, which is the limit, before func-bufferize" in errors

@@ -1,5 +1,6 @@
 """The `toycomp` command. Each subcommand is a module here, imported only when it is asked for."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -25,6 +26,8 @@ USAGE = "\n".join(
 
 
 def main(argv: list[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # As standard error does.
     try:
         try:
             return _dispatch(sys.argv[1:] if argv is None else argv)

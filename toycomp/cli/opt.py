@@ -22,7 +22,7 @@ from toycomp.cli.compiling import display_name, with_source
 from toycomp.conversion import ConversionConfig
 from toycomp.dialects import new_context
 from toycomp.lowerings import PASSES, ConversionPass, PassFailure, parse_pipeline
-from toycomp.lowerings.pipeline import blaming
+from toycomp.lowerings.pipeline import guarded
 from toycomp.report.graph import CAST
 from toycomp.report.source import UnusableInput
 
@@ -85,7 +85,7 @@ class Opt(xDSLOptMain):
         self.verify(prog)
         for each in self.pipeline.passes:
             start = time.perf_counter()
-            with blaming(each):
+            with guarded(each, prog):
                 self.apply_pass(each, prog)
             if self.args.time_passes:
                 _log(f"{each.name} took {time.perf_counter() - start:.3f} s")

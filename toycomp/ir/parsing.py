@@ -6,6 +6,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import islice
 from typing import Self
 
 from xdsl.context import Context
@@ -30,11 +31,15 @@ from toycomp.ir.errors import IRError, Position
 MAX_NESTING = 64
 """How deep each kind of bracket may nest. xDSL parses, prints and clones by recursion."""
 
+MAX_OPS = 500_000
+"""How many ops a program may have. While a pass runs, each takes about 2 kB."""
+
 _STRING = r'"(?:[^"\\\n\v\f]|\\["nt\\]|\\[0-9A-Fa-f]{2})*+"'
 _BRACKET = re.compile(rf'{_STRING}|//.*|->|[<>]=|([(\[{{<])|([)\]}}>])|(")')
 # A type with parameters, nested up to three deep. It has no `->`, string or comment in it.
 _TEXT = r'[^<>"/-]'
 _LONG_TYPE = re.compile(rf"[!\w.]+<(?:{_TEXT}|<(?:{_TEXT}|<{_TEXT}*+>)*+>)*+>")
+_LINE_WITH_AN_OP = re.compile(r'^[ \t]*+(?:%[^=\n]*+= *+)?"?[a-z]\w*+\.[\w.]++(?! *=)', re.M)
 _OPENER = {")": "(", "]": "[", "}": "{", ">": "<"}
 _PLAINER = {
     "Could not parse entire input!": "expected an operation",
@@ -93,7 +98,7 @@ class _LocatingParser(ConstantParser):
         super().__init__(context, "", filename)
         self.filename = StringAttr(filename)
         self.line_starts = [0]
-        self.last_op_start = 0
+        self.last_op_start = self.op_count = 0
         self.open_ops: list[int] = []
         self.early_uses: dict[str, Span] = {}
         self.types: dict[str, TypeAttribute | None] = {}
@@ -101,6 +106,9 @@ class _LocatingParser(ConstantParser):
 
     def parse_text(self, text: str) -> ModuleOp:
         self.line_starts += [newline.end() for newline in re.finditer("\n", text)]
+        # Parsing up to the limit takes a minute. Most files can be refused by their lines.
+        for excess in islice(_LINE_WITH_AN_OP.finditer(text), MAX_OPS, None):
+            self.refuse_op(excess.start())
         self.check_brackets_and_strings(text)
         # xDSL reads the first token as it starts, which may already fail.
         super().__init__(self.ctx, text, self.filename.data)
@@ -133,6 +141,9 @@ class _LocatingParser(ConstantParser):
                     limit = f"'{opener}' is nested more than {MAX_NESTING} deep, which is the limit"
                     self.raise_error(limit, match.start())
 
+    def refuse_op(self, offset: int) -> None:
+        self.raise_error(f"the program has more than {MAX_OPS:,} ops, which is the limit", offset)
+
     def position_at(self, offset: int) -> Position:
         line = bisect_right(self.line_starts, offset)
         return Position(self.filename.data, line, offset - self.line_starts[line - 1] + 1)
@@ -158,6 +169,9 @@ class _LocatingParser(ConstantParser):
         name = self._current_token
         self.last_op_start = name.span.start
         self.open_ops.append(name.span.start)
+        self.op_count += 1
+        if self.op_count > MAX_OPS:
+            self.refuse_op(name.span.start)
         if name.kind == MLIRTokenKind.BARE_IDENT:
             op_class = self._get_op_by_name(name.text)
             if op_class.name == UnregisteredOp.name:

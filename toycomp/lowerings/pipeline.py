@@ -16,7 +16,8 @@ from xdsl.utils import arg_spec
 from xdsl.utils.exceptions import ArgSpecParseError
 
 from toycomp.dialects import new_context
-from toycomp.ir import IRError, verify
+from toycomp.ir import MAX_OPS, IRError, verify
+from toycomp.ir.verifying import all_ops
 from toycomp.report.source import UnusableInput
 
 _STAGES = {
@@ -110,8 +111,11 @@ def _pass_named(name: str) -> type[ModulePass]:
 
 
 @contextmanager
-def blaming(culprit: ModulePass) -> Iterator[None]:
-    """Whatever a pass raises becomes an `IRError`. xDSL's passes assert on unusual IR."""
+def guarded(culprit: ModulePass, module: ModuleOp) -> Iterator[None]:
+    """Around one pass. Whatever it raises becomes an `IRError`: xDSL's assert on unusual IR."""
+    if len(all_ops(module)) > MAX_OPS:
+        limit = f"more than {MAX_OPS:,} ops, which is the limit"
+        raise IRError(f"the program has grown to {limit}, before {culprit.name}")
     try:
         yield
     except IRError:
@@ -126,7 +130,7 @@ def lower(module: ModuleOp, pipeline: str = "toy-to-llvm") -> ModuleOp:
     """Run a pipeline on `module` in place, verify the outcome, and return the module."""
     context = new_context()
     for each in parse_pipeline(pipeline):
-        with blaming(each):
+        with guarded(each, module):
             each.apply(context, module)
     verify(module)
     return module
