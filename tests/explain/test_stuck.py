@@ -59,7 +59,7 @@ def test_blame_looks_through_bridges():
 def test_marks_count_lines_as_the_paste_does():
     text = MANGLINGS["markdown"](read("loop_block_args"))
     (finding,) = explain(text).findings
-    assert finding.lesson is Lesson.BLOCK_ARGUMENTS
+    assert finding.lesson is Lesson.MISSING_PASS  # `scf.for` needs a pass, not a pattern.
     assert [mark.text for mark in finding.marks] == [
         text.split("\n")[mark.line - 1].strip() for mark in finding.marks
     ]

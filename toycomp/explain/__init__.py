@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from toycomp.explain.diagnosis import Diagnosis
 from toycomp.explain.explanation import Explanation, Status
+from toycomp.explain.remedies import with_lesson
 from toycomp.report.findings import Findings
 from toycomp.report.source import UnusableInput, check_size
 
@@ -45,6 +46,7 @@ def explain(
     if result.fixed_pipeline:  # A fix that has run replaces every guess.
         advice = ("apply the fix below",)
         findings = (replace(finding, inferred=(), advice=advice) for finding in findings)
+        findings = (with_lesson(finding, result.cause) for finding in findings)
     return replace(
         stuck,
         status=Status.HEALTHY if result.healthy else Status.PROBLEM,

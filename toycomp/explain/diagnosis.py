@@ -12,7 +12,7 @@ from toycomp.explain.explanation import Explanation, Status
 from toycomp.explain.log_findings import error_finding, has_converted_user
 from toycomp.explain.logs import AFTER_LOWERING, Error, Wording, quoted_program
 from toycomp.explain.paste import Paste
-from toycomp.explain.remedies import RECONCILE, UPSTREAM_DIALECTS, Advisor, Need
+from toycomp.explain.remedies import RECONCILE, UPSTREAM_DIALECTS, Advisor, Need, with_lesson
 from toycomp.report.cast_findings import blameless, kept_alive
 from toycomp.report.casts import BRIDGES, CastGraph
 from toycomp.report.findings import Finding, Findings, counted, excerpt, listed, mark
@@ -172,6 +172,7 @@ class Diagnosis:
         rest = [(error, finding) for error, finding in from_log if finding not in first]
         if from_ir and self.graph.casts:  # Then the errors that are left are only symptoms.
             rest = [(error, _as_symptom(error, finding)) for error, finding in rest]
+        from_ir = [with_lesson(finding, finding.cause) for finding in from_ir]
         findings = [*first, *from_ir, *(finding for _, finding in rest)]
         if self.dumps.failed and not self.errors:
             findings.append(_failed_pass(self.dumps.failed))

@@ -17,6 +17,10 @@ UPSTREAM_DIALECTS = frozenset(
 )
 RECONCILE = "reconcile-unrealized-casts"
 
+_LESSON_OF_CAUSE = {
+    **dict.fromkeys(["missing-pass", "missing-passes"], Lesson.MISSING_PASS),
+    **dict.fromkeys(["pass-order", "pass-nesting", "pass-option"], Lesson.NOBODY_TO_BLAME),
+}
 _DIALECT_TYPE = re.compile(r"!(\w+)\.[\w.]*")
 
 
@@ -41,6 +45,11 @@ class Need:
 
 def is_upstream(op_name: str) -> bool:
     return op_name.partition(".")[0] in UPSTREAM_DIALECTS
+
+
+def with_lesson(finding: Finding, cause: str | None) -> Finding:
+    """Where the fault is the pipeline's, a lesson about patterns would not help."""
+    return replace(finding, lesson=_LESSON_OF_CAUSE.get(cause or "", finding.lesson))
 
 
 class Advisor:
