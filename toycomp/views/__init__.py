@@ -13,12 +13,23 @@ if TYPE_CHECKING:
     from toycomp.views.explanation import explain_box
     from toycomp.views.formatters import view_of
     from toycomp.views.panes import stepper
+    from toycomp.views.picker import playground
     from toycomp.views.runs import show, show_code
 
-__all__ = ["explain_box", "save_graph", "show", "show_code", "stepper", "view_of", "workbench"]
+__all__ = [
+    "explain_box",
+    "playground",
+    "save_graph",
+    "show",
+    "show_code",
+    "stepper",
+    "view_of",
+    "workbench",
+]
 
 _HOMES = {
     "explain_box": "explanation",
+    "playground": "picker",
     "save_graph": "drawing",
     "show": "runs",
     "show_code": "runs",
