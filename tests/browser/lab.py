@@ -114,10 +114,14 @@ class Notebook:
         """Carry out one of JupyterLab's commands, and wait for its end."""
         self._evaluate("app.commands.execute(...argument).then(() => null)", [name, arguments])
 
+    def saved_cells(self):
+        """The cells with their outputs, as they would be saved now."""
+        return self._evaluate("panel.model.toJSON().cells")
+
     def run_all(self):
         """Run every cell. Fails if one raises, unless it is tagged `raises-exception`."""
         self.command("notebook:run-all-cells")
-        for cell in self._evaluate("panel.model.toJSON().cells"):
+        for cell in self.saved_cells():
             if "raises-exception" not in cell["metadata"].get("tags", ()):
                 errors = [out for out in cell.get("outputs", ()) if out["output_type"] == "error"]
                 assert not errors, "\n".join(errors[0]["traceback"])
