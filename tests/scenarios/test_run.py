@@ -4,6 +4,7 @@ import gc
 import weakref
 
 import pytest
+from xdsl.dialects.builtin import i32
 
 from tests.scenarios.conversions import PROGRAM, becomes, pattern, target
 from toycomp.conversion import ConversionConfig, PatternError
@@ -20,6 +21,7 @@ from toycomp.scenarios import (
     loop_to_spirv,
     pattern_cycle,
     record,
+    record_pipeline,
     silent_rollback,
     still_live,
     wrong_order,
@@ -250,3 +252,14 @@ def test_patterns_that_add_symbols_give_the_same_on_every_run(name, program, sym
 def test_a_goal_takes_a_list_of_names(field, given):
     with pytest.raises(ScenarioError, match=f"`{field}` must be a list of names"):
         Goal(**{field: given})
+
+
+def test_a_goal_takes_classes_of_type():
+    with pytest.raises(ScenarioError, match="takes classes of type"):
+        Goal(without_types=[i32])
+
+
+def test_one_name_or_one_pass_needs_no_list():
+    scenario = Scenario("mine", "Mine", PROGRAM, [], {}, Goal(), legal="func")
+    assert [rule.name for rule in scenario.run().conversion.target.rules] == ["func"]
+    assert "llvm.func" in record_pipeline(PROGRAM, PASSES["convert-func-to-llvm"]()).listing.text

@@ -40,9 +40,8 @@ class Diagnosis:
             self.notes.append("nothing shows the target dialect, so `llvm` is assumed")
         is_old = "ptr<" in text and "!llvm." in text
         self.advisor = Advisor(self.target, self.dumps, paste.command, is_old)
-        dialects = self.target.split(",")
         self._is_left = cache(
-            lambda name: name != CAST and not any(upstream.in_target(name, d) for d in dialects)
+            lambda name: name != CAST and not upstream.in_target(name, self.target)
         )
         self._stoppers = [
             error

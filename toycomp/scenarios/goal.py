@@ -33,6 +33,8 @@ class Goal:
                 raise ScenarioError(
                     f'`{key}` must be a list of names, such as ["arith"], not {names!r}.'
                 )
+        if not all(isinstance(each, type) for each in self.without_types):
+            raise ScenarioError("`without_types` takes classes of type, such as IntegerType.")
 
     def names(self, op: Operation) -> bool:
         """Whether ops of this name have to go, whatever their types."""

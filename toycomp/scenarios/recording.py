@@ -39,13 +39,13 @@ def record(
 
 def record_pipeline(
     module: ModuleOp | str,
-    passes: Iterable[ModulePass | str],
+    passes: ModulePass | Iterable[ModulePass | str],
     goal: Goal | None = None,
     functions: Functions | None = None,
 ) -> Run:
     """The same for passes, which may be given as text: `"a,b{option=1}"`."""
     plan: list[ModulePass] = []
-    for each in [passes] if isinstance(passes, str) else passes:
+    for each in [passes] if isinstance(passes, ModulePass | str) else passes:
         if not isinstance(each, ModulePass | str):
             raise ScenarioError(f"Expected a pass or its name, but got {describe(each)}.")
         plan += parse_pipeline(each) if isinstance(each, str) else [each]

@@ -41,7 +41,8 @@ class Scenario:
     ):
         self.name, self.title, self.goal = name, title, goal
         self.program = program.lstrip("\n")
-        self._legal, self._prepare = legal, prepare
+        self._legal = [legal] if isinstance(legal, str) else legal
+        self._prepare = prepare
         self._input = lru_cache(maxsize=2)(
             lambda text: Input(parsed(text, tuple(ops)), text, functions)
         )
