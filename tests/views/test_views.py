@@ -146,7 +146,7 @@ def test_a_run_without_a_scenario_shows_every_pane():
 def test_mistakes_are_named():
     with pytest.raises(ValueError, match=r"no pane 'casts'. The panes are: verdict, ir"):
         show(still_live.run(), "casts")
-    with pytest.raises(TypeError, match=r"takes a run, .* not Scenario"):
+    with pytest.raises(TypeError, match=r"takes a run, .* of type Scenario"):
         show(still_live)
     with pytest.raises(TypeError, match="no view of a str"):
         view_of(HOSTILE)

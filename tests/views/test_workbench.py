@@ -213,7 +213,7 @@ def test_an_ordering_shows_its_value(items, length, moved, by):
 def test_mistakes_are_named():
     with pytest.raises(ValueError, match=r"not 'stil_live'.*still_live"):
         workbench("stil_live")
-    with pytest.raises(ValueError, match=r"not a Run\. For a run of your own, use show"):
+    with pytest.raises(ValueError, match=r"type Run\. For a run of your own, use show"):
         workbench(still_live.run())
     with pytest.raises(ValueError, match="no pane 'casts'"):
         workbench(still_live, panes=["casts"])

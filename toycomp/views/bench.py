@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import ipywidgets
 
 from toycomp.conversion.collector import collector_paused
+from toycomp.conversion.names import describe
 from toycomp.ir import IRError
 from toycomp.scenarios import SCENARIOS, Run, Scenario, Settings
 from toycomp.scenarios.scenario import Changes
@@ -37,10 +38,9 @@ def workbench(
     if isinstance(scenario, str) and scenario in SCENARIOS:
         scenario = SCENARIOS[scenario]
     if not isinstance(scenario, Scenario):
-        given = repr(scenario) if isinstance(scenario, str) else f"a {type(scenario).__name__}"
         raise ValueError(
-            f"workbench() takes a scenario, not {given}. For a run of your own, use show(run) or "
-            f"stepper(run). The scenarios are: {', '.join(SCENARIOS)}."
+            f"workbench() takes a scenario, not {describe(scenario)}. For a run of your own, use "
+            f"show(run) or stepper(run). The scenarios are: {', '.join(SCENARIOS)}."
         )
     everything = [*(switch.key for switch in scenario.switches), "program", "presets"]
     controls, panes = _names(controls, everything), _names(panes, list(TITLES))
@@ -141,17 +141,18 @@ class Workbench(Live):
             self._show(outcome)
         self.editor_error.show("")
 
-    def _try(self, settings: Settings) -> Run | Exception:
+    def _try(self, settings: Settings) -> Run | BaseException:
         try:
             return self.scenario.run(settings)
-        except Exception as error:  # Raised from a widget's callback, it would be seen by nobody.
+        except (Exception, KeyboardInterrupt) as error:
+            # Raised from a widget's callback, it would be seen by nobody.
             return error
 
     @collector_paused()  # On a long program, it would take half of the time.
     def _rerun(self) -> None:
         self._show(self._try(self.settings))
 
-    def _show(self, outcome: Run | Exception) -> None:
+    def _show(self, outcome: Run | BaseException) -> None:
         if isinstance(outcome, Run):
             self.run, verdict = outcome, verdict_view(outcome)
         else:

@@ -9,7 +9,7 @@ from toycomp.explain.explanation import Status
 from toycomp.explain.repair import Repair, RepairError, find_mlir_opt
 from toycomp.report.findings import listed
 from toycomp.report.source import UnusableInput, decode
-from toycomp.views.findings import findings_view, message_view
+from toycomp.views.findings import error_view, findings_view, message_view
 from toycomp.views.graph import graph_view
 from toycomp.views.highlight import code
 from toycomp.views.listing import plain_listing_view
@@ -113,7 +113,7 @@ class ExplainBox(Live):
                 mlir_opt=self._mlir_opt,
                 progress=self._progress,
             )
-        except (UnusableInput, RepairError) as error:
+        except (Exception, KeyboardInterrupt) as error:  # Or it would say "Reading…" for ever.
             self._refuse(error)
         else:
             self._view = explanation_view(self.explanation)
@@ -139,9 +139,9 @@ class ExplainBox(Live):
     def _progress(self, message: str) -> None:
         self.result.show(tag("div", panel("", message, tone="note"), role="status"))
 
-    def _refuse(self, error: Exception) -> None:
+    def _refuse(self, error: BaseException) -> None:
         self.explanation = None
-        self._view = message_view("This cannot be explained", str(error), "bad")
+        self._view = error_view(error, "This cannot be explained")
         self.result.show(self._view.html)
 
     def _about_mlir_opt(self) -> str:

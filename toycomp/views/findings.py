@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from toycomp.conversion import ConversionError
+from toycomp.explain.repair import RepairError
 from toycomp.ir import IRError
 from toycomp.report.findings import Finding, Mark
-from toycomp.scenarios import Fix
+from toycomp.report.source import UnusableInput
+from toycomp.scenarios import Fix, ScenarioError
 from toycomp.views.highlight import highlight_ir_line, shorten
 from toycomp.views.markup import (
     Tone,
@@ -43,9 +45,15 @@ def message_view(title: str, message: str, tone: Tone) -> View:
     return View(html, f"{title}\n{text}".strip())
 
 
-def error_view(error: Exception, title: str = "This cannot run") -> View:
+def error_view(error: BaseException, title: str = "This cannot run") -> View:
     """Our own errors explain themselves. Any other comes with the end of its traceback."""
-    is_ours = isinstance(error, IRError | ConversionError)
+    if isinstance(error, KeyboardInterrupt):
+        return message_view(
+            "Interrupted", "Nothing is lost. Change something, or try again.", "warning"
+        )
+    is_ours = isinstance(
+        error, IRError | ConversionError | ScenarioError | UnusableInput | RepairError
+    )
     message = str(error) if is_ours else "".join(traceback.format_exception(error, limit=-2))
     return message_view(title, message, "bad")
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import ipywidgets
 
 from toycomp.conversion.collector import collector_paused
+from toycomp.conversion.names import describe
 from toycomp.scenarios import Run, Settings, Steps
 from toycomp.views.findings import error_view, fix_view
 from toycomp.views.graph import graph_view
@@ -39,7 +40,7 @@ class Pane:
             self.run = run
             try:
                 self.draw()
-            except Exception as error:
+            except (Exception, KeyboardInterrupt) as error:
                 # The pane must not go on showing the run before.
                 self.screen.show(error_view(error, "This pane cannot be drawn").html)
                 raise
@@ -144,7 +145,11 @@ class WhyPane(Pane):
 
     def _find_fix(self) -> None:
         self.answer.show(aside("Trying other settings…"))
-        fix = self.run.fix()
+        try:
+            fix = self.run.fix()
+        except (Exception, KeyboardInterrupt) as error:
+            self.answer.show(error_view(error, "The search cannot go on").html)
+            return
         none = panel("No fix found", "No small change to these switches meets the goal.")
         self.answer.show(fix_view(fix).html if fix else none)
         set_visible(self.accept, fix is not None)
@@ -186,6 +191,8 @@ def new_pane(name: str, apply: Callable[[Settings], None]) -> Pane:
 def stepper(run: Run | Steps, at: int = 0) -> Live:
     """Step through any run, starting at `run.steps[at]`."""
     steps = run.steps if isinstance(run, Run) else run
+    if not isinstance(steps, Steps):
+        raise TypeError(f"stepper() takes a run, not {describe(run)}.")
     if not -len(steps) <= at < len(steps):
         raise IndexError(f"There is no step at {at}: this run has {len(steps)}, counted from 0.")
     walker = Stepper(Screen())

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from toycomp.conversion import ConversionResult
+from toycomp.conversion.names import describe
 from toycomp.ir import Listing
 from toycomp.scenarios import Run, Verdict
 from toycomp.views.findings import findings_view, message_view
@@ -96,8 +97,10 @@ def show(run: Run, *panes: str) -> View:
     """Some panes of a run, one below the other: by default the verdict, and the IR."""
     if not isinstance(run, Run):
         raise TypeError(
-            f"show() takes a run, from scenario.run() or record(...), not {type(run).__name__}."
+            f"show() takes a run, from scenario.run() or record(...), not {describe(run)}."
         )
+    if not all(isinstance(pane, str) for pane in panes):
+        raise TypeError('Name the panes one by one, as in show(run, "verdict", "graph").')
     check_panes(panes, VIEWS)
     return stack(*(VIEWS[pane](run) for pane in panes or ("verdict", "ir")))
 
