@@ -4,10 +4,12 @@ import pytest
 
 from toycomp.conversion import ConversionTarget
 from toycomp.exercises import Case, Exercise, Quiz, right, wrong
+from toycomp.exercises.answers import FUNCTION
 from toycomp.scenarios import Goal, record
 
 EXERCISE = Exercise(
     title="Allow it",
+    takes=[FUNCTION],
     cases=[Case("one", '"a.op"() : () -> ()'), Case("<two>", '"b.op"() : () -> ()')],
     run=lambda program, make: record(program, make(), [], goal=Goal()),
     hints=["Look at the target.", "Nothing need be illegal."],

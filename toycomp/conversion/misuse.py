@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 from xdsl.ir import BlockArgument, Operation, OpResult
 
 from toycomp.conversion.errors import ConversionError, PatternError
-from toycomp.conversion.names import describe, name_of_op
+from toycomp.conversion.names import describe, name_of_op, takes
 from toycomp.conversion.pattern import ConversionPattern, OpInterface
 from toycomp.conversion.trace import Attempt
 from toycomp.conversion.type_converter import TypeConverter
@@ -107,12 +107,30 @@ def blame(attempt: Attempt, error: Exception) -> NoReturn:
     if isinstance(error, ConversionError):
         raise PatternError(_accuse(attempt, str(error))).with_traceback(traceback) from None
     message = _accuse(attempt, f"it raised {type(error).__name__}: {error}")
+    if attempt.pattern and (cause := _likely_cause(attempt.pattern, error)):
+        message = f"{message.rstrip('.')}. {cause}"
     raise PatternError(message).with_traceback(traceback) from error.with_traceback(None)
 
 
 def blame_afterwards(attempt: Attempt, mistake: str) -> NoReturn:
     """For a mistake that shows only once the pattern has returned."""
     raise PatternError(_accuse(attempt, mistake)).with_traceback(_pointing_at(attempt))
+
+
+def _likely_cause(pattern: ConversionPattern, error: Exception) -> str | None:
+    if not takes(pattern.match_and_rewrite, 3):
+        return "Write `def match_and_rewrite(self, op, adaptor, rewriter)`"
+    if "None" not in str(error):
+        return None
+    if pattern.type_converter is None:
+        if isinstance(error, AttributeError) and hasattr(TypeConverter, error.name or ""):
+            return (
+                f"It has no type converter: make it with {type(pattern).__name__}(converter), "
+                "and have any __init__ of yours call super().__init__(converter)"
+            )
+    elif refused := pattern.type_converter.refused_types():
+        return f"No rule of its converter gives a type for '{refused[-1]}'. Does one lack a return?"
+    return None
 
 
 def _accuse(attempt: Attempt, mistake: str) -> str:

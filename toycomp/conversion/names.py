@@ -1,5 +1,9 @@
 """Ops and dialects can be given by class or by name. The driver goes by name."""
 
+import inspect
+import reprlib
+from collections.abc import Callable
+
 from xdsl.ir import Dialect, Operation
 
 from toycomp.conversion.errors import ConversionError
@@ -22,7 +26,7 @@ def name_of_op(op: object) -> str:
 def name_of_dialect(dialect: object) -> str:
     if isinstance(dialect, Dialect):
         return dialect.name
-    if isinstance(dialect, str) and dialect and "." not in dialect:
+    if isinstance(dialect, str) and dialect and not set(dialect) & set("., "):
         return dialect
     raise ConversionError(
         "expected a dialect, such as arith.Arith, or its name, such as 'arith', "
@@ -35,10 +39,25 @@ def describe(thing: object) -> str:
     if isinstance(thing, type):
         return f"the class {thing.__name__}"
     if thing is None or isinstance(thing, str | int):
-        return repr(thing)
+        return repr(thing) if len(str(thing)) < 60 else reprlib.repr(thing)
     return f"an object of type {type(thing).__name__}"
 
 
-def check_callable(function: object, what: str) -> None:
-    if not callable(function):
-        raise ConversionError(f"{what} must be a function, but got {describe(function)}")
+def check_callable(function: object, what: str, *parameters: str) -> None:
+    expected = f"{what} must be a function of ({', '.join(parameters)})"
+    if not callable(function) or isinstance(function, type):
+        raise ConversionError(f"{expected}, but got {describe(function)}")
+    if not takes(function, len(parameters)):
+        given = ", ".join(inspect.signature(function).parameters)
+        raise ConversionError(f"{expected}, but this one takes ({given})")
+
+
+def takes(function: Callable[..., object], count: int) -> bool:
+    """Whether it can be called with so many arguments, as far as Python can tell."""
+    try:
+        inspect.signature(function).bind(*range(count))
+    except TypeError:
+        return False
+    except ValueError:  # Some built-in functions have no signature.
+        pass
+    return True

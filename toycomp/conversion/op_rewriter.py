@@ -73,6 +73,10 @@ class OpRewriter:
         if isinstance(new, Operation):
             new = (new if new.parent else self.insert(new)).results
         elif not isinstance(new, (tuple, list)):
+            if new is None:
+                raise ConversionError(
+                    "replace_op was given None. Does a function of yours lack a return?"
+                )
             new = list(new) if isinstance(new, Iterable) else [new]
         self._check_present(op)
         misuse.check_count(op, new)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from toycomp.conversion.errors import ConversionError
 from toycomp.conversion.names import OpKind
 from toycomp.conversion.type_converter import TypeConverter
 
@@ -67,7 +68,7 @@ class ConversionPattern:
         To decline, `return rewriter.notify_match_failure(op, "why")`. A pattern that returns
         None without having changed anything has declined too.
         """
-        raise NotImplementedError(f"{self.name} needs match_and_rewrite(op, adaptor, rewriter)")
+        raise ConversionError("it needs `def match_and_rewrite(self, op, adaptor, rewriter)`")
 
     def __repr__(self) -> str:
         return f"<pattern {self.name}>"

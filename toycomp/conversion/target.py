@@ -127,7 +127,7 @@ class ConversionTarget:
 
     def mark_unknown_op_dynamically_legal(self, predicate: Predicate) -> None:
         """Let `predicate` judge the ops that no op rule or dialect rule covers."""
-        check_callable(predicate, "a legality predicate")
+        check_callable(predicate, "a legality predicate", "op")
         self._add_rule(Rule("unknown", "", "dynamic", predicate))
 
     def mark_op_recursively_legal(self, op: OpKind, predicate: Predicate | None = None) -> None:
@@ -150,6 +150,11 @@ class ConversionTarget:
         ruling = entry.otherwise
         for predicate, yes, no in entry.questions:
             answer = predicate(op)
+            if callable(answer):
+                raise ConversionError(
+                    f"the legality predicate for '{name}' returned a function. "
+                    "Call that function on the op, and return its answer"
+                )
             if answer is not None:
                 ruling = yes if answer else no
                 break
@@ -188,7 +193,7 @@ class ConversionTarget:
         predicate: Predicate | None = None,
     ) -> None:
         if action == "dynamic":
-            check_callable(predicate, "a legality predicate")
+            check_callable(predicate, "a legality predicate", "op")
         name_of = name_of_op if scope == "op" else name_of_dialect
         for subject in subjects:
             for one in subject if isinstance(subject, list | tuple) else [subject]:

@@ -43,7 +43,7 @@ class TypeConverter:
 
     def add_conversion(self, rule: TypeRule) -> None:
         """`rule(type)` gives a type, a list of types (1:N, or 1:0), or None for "not mine"."""
-        check_callable(rule, "a type rule")
+        check_callable(rule, "a type rule", "type")
         self.rules.append(rule)
         self._answers.clear()
 
@@ -52,7 +52,7 @@ class TypeConverter:
 
         It inserts ops with `builder.insert`, and returns the value, or None to decline.
         """
-        check_callable(build, "a materialization")
+        check_callable(build, "a materialization", "builder", "type", "inputs")
         self.source_materializations.append(Materialization(build))
 
     def add_target_materialization(self, build: Callback, one_to_n: bool = False) -> None:
@@ -60,7 +60,7 @@ class TypeConverter:
 
         With `one_to_n`, it is given a tuple of types and returns as many values.
         """
-        check_callable(build, "a materialization")
+        check_callable(build, "a materialization", "builder", "type", "inputs")
         self.target_materializations.append(Materialization(build, one_to_n))
 
     def convert(self, type: Attribute) -> Types | None:
@@ -109,11 +109,20 @@ class TypeConverter:
         elif isinstance(subject, Region):
             types = [argument.type for block in subject.blocks for argument in block.args]
         else:
-            types = [subject] if isinstance(subject, Attribute) else subject
-        return all(self.convert(type) == (type,) for type in types)
+            types = [subject] if isinstance(subject, Attribute | type) else subject
+        return all(self.convert(each) == (each,) for each in types)
 
     def is_signature_legal(self, function_type: FunctionType) -> bool:
+        if not hasattr(function_type, "inputs"):
+            raise ConversionError(
+                "is_signature_legal takes a function type, such as op.function_type, "
+                f"but got {describe(function_type)}"
+            )
         return self.is_legal([*function_type.inputs, *function_type.outputs])
+
+    def refused_types(self) -> list[Attribute]:
+        """The types that it has been asked about, and could not convert."""
+        return [type for type, answer in self._answers.items() if answer is None]
 
     def _ask_rules(self, type: object) -> Types | None:
         if not isinstance(type, Attribute):

@@ -27,6 +27,8 @@ _OURS = {
 
 def parse(text: str, filename: str = "in.mlir", ops: Iterable[Definition] = ()) -> ModuleOp:
     """Parse and verify, or raise an `IRError`. `ops` are your own op and type classes."""
+    if not isinstance(text, str):
+        raise TypeError(f"parse() takes the text of a program, not {type(text).__name__}")
     module = ir.parse(text, new_context(*ops), filename)
     try:
         ir.verify(module)

@@ -43,6 +43,11 @@ def interpret(
     `functions` gives the meaning of your own ops, by name or class: `function(op, *operands)`
     returns the result, a tuple of several, or (for an op without results) text to print.
     """
+    if not isinstance(module, Operation):
+        raise TypeError(
+            "interpret() takes a module, such as parse(text) or run.module, "
+            f"not {type(module).__name__}"
+        )
     verify(module)
     printed: list[str] = []
     Interpreter(module, printed.append, functions, max_steps).run_main()

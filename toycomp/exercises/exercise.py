@@ -10,6 +10,7 @@ from typing import Any
 import xdsl
 
 import toycomp
+from toycomp.exercises.answers import Kind, mismatch, wanted
 from toycomp.exercises.feedback import Feedback, Result
 from toycomp.scenarios import Run
 from toycomp.views.highlight import code
@@ -48,6 +49,8 @@ class Case:
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Exercise:
     title: str
+    takes: Sequence[Kind]
+    """The arguments of `check`."""
     cases: Sequence[Case]
     run: Callable[..., Run]
     """Takes a case's program, then whatever the learner passed to `check`."""
@@ -65,6 +68,8 @@ class Exercise:
     """False where finding the cause is the task: a miss then shows only what MLIR would say."""
 
     def check(self, *answer: Any) -> Feedback:
+        if wrong_call := mismatch(self.takes, answer):
+            return Feedback(self.title, [], self.hints, self.panes, self.says_why, wrong_call)
         results = [self._try(case, answer) for case in self.cases]
         return Feedback(self.title, results, self.hints, self.panes, self.says_why)
 
@@ -74,7 +79,7 @@ class Exercise:
         return View(html, f"{source}\n\n{self.why}")
 
     def __repr__(self) -> str:
-        return f"Exercise: {self.title}. Call .check(...) with your answer, or .solution()."
+        return f"Exercise: {self.title}. Call .check(...) with {wanted(self.takes)}."
 
     def _try(self, case: Case, answer: Sequence[Any]) -> Result:
         # Unfinished work may raise anything, and must not halt the notebook.
@@ -92,4 +97,9 @@ def _report(error: Exception) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if frame.line and not frame.filename.startswith(_LIBRARIES)]
     lines = [f"in {frame.name}, line {frame.lineno}:\n    {frame.line}" for frame in own[-1:]]
-    return "\n".join([*lines, f"{type(error).__name__}: {error}"])
+    lines.append(f"{type(error).__name__}: {error}")
+    if NameError in (type(error), type(error.__cause__)):
+        lines.append(
+            "If a cell above defines that name, run it: Run → Run All Above Selected Cell."
+        )
+    return "\n".join(lines)

@@ -31,12 +31,18 @@ class Feedback:
     hints: Sequence[str]
     panes: Sequence[str]
     says_why: bool
+    wrong_call: str = ""
+    """Why no program was tried, if none was."""
 
     @property
     def passed(self) -> bool:
-        return not any(result.misses for result in self.results)
+        return not self.wrong_call and not any(result.misses for result in self.results)
 
     def view(self) -> View:
+        if self.wrong_call:
+            heading = f"Not checked: {self.title}"
+            html = panel(heading, self.wrong_call, tone="warning", quiet=True)
+            return View(html, f"{heading}\n{self.wrong_call}")
         missed = [result for result in self.results if result.misses]
         count = f"{len(self.results) - len(missed)} of {len(self.results)} programs"
         heading = f"{'Not yet' if missed else 'Solved'}: {self.title} ({count})"

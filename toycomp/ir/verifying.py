@@ -119,6 +119,8 @@ def _ancestor_beside(op: Operation, home: Block) -> Operation | None:
         if outer.has_trait(IsolatedFromAbove, value_if_unregistered=False) or (
             outer.name == "llvm.func"
         ):
+            if outer.is_ancestor(home):  # It is in the same function, but out of reach.
+                return None
             raise IRError.at(op, f"uses a value defined outside the region of '{outer.name}'")
         user = outer
     return user if user.parent is not None else None

@@ -61,6 +61,10 @@ class PassFailure(IRError):
 
 @dataclass(frozen=True)
 class ConversionPass(ModulePass):
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.name = getattr(cls, "name", cls.__name__)
+
     @abstractmethod
     def conversion(self) -> Conversion:
         """A fresh target and fresh patterns."""

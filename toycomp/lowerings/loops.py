@@ -7,7 +7,7 @@ from typing import Protocol, TypeVar
 
 from xdsl.builder import Builder
 from xdsl.dialects import arith, memref, scf
-from xdsl.dialects.builtin import IndexType, IntegerAttr, MemRefType, ShapedType
+from xdsl.dialects.builtin import IndexType, IntegerAttr, MemRefType, ShapedType, TensorType
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 from xdsl.rewriter import InsertPoint
 
@@ -29,6 +29,8 @@ def shape_of(value: SSAValue) -> tuple[int, ...]:
 
 
 def load(builder: Inserter, buffer: SSAValue, indices: Sequence[SSAValue]) -> SSAValue:
+    if isinstance(getattr(buffer, "type", None), TensorType):
+        raise TypeError(f"load needs a memref, such as an adaptor's operand, not '{buffer.type}'")
     return builder.insert(memref.LoadOp.get(buffer, indices)).res
 
 
@@ -58,12 +60,20 @@ def new_buffer(
     It goes on the heap, as a function may return it. Nothing ever frees it.
     """
     if not (isinstance(type, MemRefType) and type.has_static_shape()):
-        raise TypeError(f"new_buffer needs a memref type of static shape, but got '{type}'")
+        advice = (
+            ". A pattern's converter says what a tensor becomes"
+            if isinstance(type, TensorType)
+            else ""
+        )
+        raise TypeError(f"new_buffer needs a memref type of static shape, but got '{type}'{advice}")
     buffer = builder.insert(memref.AllocOp([], [], type)).memref
     buffer.name_hint = "alloc"
 
     def store(inner: Inserter, indices: Indices) -> None:
-        inner.insert(memref.StoreOp.get(element(inner, indices), buffer, indices))
+        value = element(inner, indices)
+        if not isinstance(value, SSAValue | Operation):
+            raise TypeError(f"`element` must return the value to store, but returned {value!r}")
+        inner.insert(memref.StoreOp.get(value, buffer, indices))
 
     loop_nest(builder, type.get_shape(), store)
     return buffer

@@ -45,11 +45,21 @@ def record_pipeline(
 ) -> Run:
     """The same for passes, which may be given as text: `"a,b{option=1}"`."""
     plan: list[ModulePass] = []
-    for each in [passes] if isinstance(passes, ModulePass | str) else passes:
+    for each in (
+        passes if isinstance(passes, Iterable) and not isinstance(passes, str) else [passes]
+    ):
         if not isinstance(each, ModulePass | str):
-            raise ScenarioError(f"Expected a pass or its name, but got {describe(each)}.")
+            raise ScenarioError(
+                f"Expected a pass or its name, but got {describe(each)}.{_pass_advice(each)}"
+            )
         plan += parse_pipeline(each) if isinstance(each, str) else [each]
     return Run(_input(module, functions), plan, goal or Goal())
+
+
+def _pass_advice(given: object) -> str:
+    if isinstance(given, type) and issubclass(given, ModulePass):
+        return f" Write {given.__name__}()."
+    return " A pattern goes in a ConversionPass." if isinstance(given, ConversionPattern) else ""
 
 
 def _input(module: object, functions: Functions | None) -> Input:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from xdsl.ir import Operation
 
 from toycomp.conversion import Diagnostic
+from toycomp.conversion.names import describe
 from toycomp.conversion.trace import Outcome, Trace, Visit
 from toycomp.dialects.interpreter import NoFunction
 from toycomp.ir import IRError, Listing, verify
@@ -25,7 +26,7 @@ from toycomp.scenarios.own_fix import find_own_fix
 from toycomp.scenarios.program import Input
 from toycomp.scenarios.stages import Conversion, Plan, run_stages
 from toycomp.scenarios.steps import ConversionSteps, PipelineSteps, Steps
-from toycomp.scenarios.switches import Settings
+from toycomp.scenarios.switches import ScenarioError, Settings
 from toycomp.scenarios.take_home import as_cpp, as_python
 from toycomp.scenarios.why import find
 
@@ -52,6 +53,8 @@ class Run:
         scenario: Scenario | None = None,
         settings: Settings | None = None,
     ):
+        if not isinstance(goal, Goal):
+            raise ScenarioError(f"The goal must be a Goal(...), not {describe(goal)}.")
         self.input, self.plan, self.goal = input, plan, goal
         self.scenario, self.settings = scenario, settings
         self.module = input.module.clone()

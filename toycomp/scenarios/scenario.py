@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
+from toycomp.conversion.names import describe
 from toycomp.scenarios.controls import DRIVER_SWITCHES, Setup, add_rule, keep_type
 from toycomp.scenarios.goal import Goal
 from toycomp.scenarios.program import Functions, Input, parsed
@@ -39,6 +40,14 @@ class Scenario:
         ops: Sequence[type] = (),
         functions: Functions | None = None,
     ):
+        if not isinstance(program, str):
+            raise ScenarioError(f"The program must be text, not {describe(program)}.")
+        for switch in switches if isinstance(switches, Iterable) else [None]:
+            if not isinstance(switch, Switch):
+                raise ScenarioError(
+                    'The switches must be a list such as [legality("my", "illegal"), '
+                    f"pattern(MyLowering)], and {describe(switch or switches)} does not fit."
+                )
         self.name, self.title, self.goal = name, title, goal
         self.program = program.lstrip("\n")
         self._legal = [legal] if isinstance(legal, str) else legal

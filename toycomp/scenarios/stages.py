@@ -11,11 +11,12 @@ from xdsl.ir import Operation
 from xdsl.passes import ModulePass
 
 from toycomp.conversion import ConversionPattern, ConversionResult, Diagnostic, OpInterface
-from toycomp.conversion.names import name_of_op
+from toycomp.conversion.names import describe, name_of_op
 from toycomp.dialects import new_context
 from toycomp.ir import IRError, op_name, verify
 from toycomp.ir.verifying import all_ops
 from toycomp.lowerings import PASSES, Conversion, ConversionPass
+from toycomp.scenarios.switches import ScenarioError
 
 Plan = Sequence[Conversion | ModulePass]
 
@@ -63,6 +64,11 @@ def _run_stage(module: ModuleOp, step: Conversion | ModulePass) -> Stage:
     try:
         if isinstance(step, ConversionPass):
             conversion = step.conversion()
+            if not isinstance(conversion, Conversion):
+                raise ScenarioError(
+                    f"{type(step).__name__}.conversion must return Conversion(target, patterns), "
+                    f"not {describe(conversion)}."
+                )
             result = conversion.apply(module)
         else:
             step.apply(new_context(), module)

@@ -16,6 +16,7 @@ from toycomp.conversion import (
     YieldConversion,
 )
 from toycomp.exercises import Case, Exercise, Quiz, right, wrong
+from toycomp.exercises.answers import FUNCTION, PATTERN_CLASS
 from toycomp.exercises.cases import in_main
 from toycomp.scenarios import Goal, Run, record
 from toycomp.scenarios.catalog import parts
@@ -66,6 +67,7 @@ def _to_spirv(program: str, convert_users: Callable[..., object]) -> Run:
 
 users = Exercise(
     title="need no cast",
+    takes=[FUNCTION],
     cases=[
         Case(
             "the counter is doubled",
@@ -151,6 +153,7 @@ def _to_i32(program: str, pattern: type[ConversionPattern]) -> Run:
 
 while_loop = Exercise(
     title="a loop with two regions",
+    takes=[PATTERN_CLASS],
     cases=[
         Case(
             "doubling up to ten",
@@ -217,6 +220,7 @@ def _may_keep_index(run: Run) -> Iterable[str]:
 
 branches = Exercise(
     title="the blocks after the first",
+    takes=[PATTERN_CLASS],
     cases=[
         Case(
             "one branch",

@@ -7,8 +7,10 @@ from xdsl.irdl import IRDLOperation, irdl_op_definition, operand_def, result_def
 from xdsl.passes import ModulePass
 
 from toycomp.conversion import ConversionPattern, ConversionTarget
+from toycomp.conversion.names import describe
 from toycomp.dialects import Tensor, parse
 from toycomp.exercises import Case, Exercise, Quiz, right, wrong
+from toycomp.exercises.answers import FUNCTION, OP_CLASS, PASSES, PATTERN_CLASS
 from toycomp.exercises.cases import in_main
 from toycomp.lowerings.converters import bufferizing_converter
 from toycomp.lowerings.toy_to_loops import ToyToLoops
@@ -83,7 +85,16 @@ _OUTER_PROGRAMS = {
 
 def _interpret(program: str, op: type[Operation], meaning: Callable[..., Tensor]) -> Run:
     module = parse(program, ops=[op])
-    return record(module, ConversionTarget(), [], functions={"toy.outer": meaning})
+
+    def checked(*arguments: object) -> Tensor:
+        tensor = meaning(*arguments)
+        if not isinstance(tensor, Tensor):
+            raise TypeError(f"return a `Tensor(shape, data)`, not {describe(tensor)}")
+        if not all(isinstance(number, int | float) for number in tensor.data):
+            raise TypeError("a tensor's `data` is one flat list of numbers")
+        return tensor
+
+    return record(module, ConversionTarget(), [], functions={"toy.outer": checked})
 
 
 def _prints_the_outer_product(run: Run) -> Iterator[str]:
@@ -100,6 +111,7 @@ def _rows(printed: str) -> str:
 
 define = Exercise(
     title="define an op",
+    takes=[OP_CLASS, FUNCTION],
     cases=[Case(*each, _prints_the_outer_product) for each in _OUTER_PROGRAMS.items()],
     run=_interpret,
     panes=["before"],
@@ -143,6 +155,7 @@ def _lower_outer(program: str, pattern: Callable[..., ConversionPattern]) -> Run
 
 lower_it = Exercise(
     title="lower it",
+    takes=[PATTERN_CLASS],
     cases=[Case(*each) for each in _OUTER_PROGRAMS.items()],
     run=_lower_outer,
     hints=[
@@ -190,6 +203,7 @@ def _reaches_llvm_and_flips(run: Run) -> Iterator[str]:
 
 all_the_way = Exercise(
     title="all the way",
+    takes=[OP_CLASS, PASSES],
     cases=[
         Case(
             "a row",

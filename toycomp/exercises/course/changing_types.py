@@ -15,6 +15,7 @@ from toycomp.conversion import (
     TypeConverter,
 )
 from toycomp.exercises import Case, Exercise, Quiz, right, wrong
+from toycomp.exercises.answers import CONVERTER, PATTERNS, TARGET
 from toycomp.exercises.cases import in_main, unbuilt_cast
 from toycomp.scenarios import Goal, Run, record
 from toycomp.scenarios.catalog.parts import PrintfLowering
@@ -90,6 +91,7 @@ def _constants(title: str, *rows: tuple[str, str, str]) -> Case:
 
 widen = Exercise(
     title="widen the small integers",
+    takes=[CONVERTER],
     cases=[
         _constants("a byte", ("-5", "i8", "i32")),
         _constants("other widths", ("300", "i16", "i32"), ("1", "i2", "i32"), ("9", "i31", "i32")),
@@ -150,6 +152,7 @@ def _calling(title: str, a: float, b: float, *lines: str) -> Case:
 
 both_ways = Exercise(
     title="both ways",
+    takes=[TARGET, PATTERNS],
     cases=[
         _calling("one product", 6.0, 7.0, "%result = arith.mulf %a, %b : f64"),
         _calling(
@@ -219,6 +222,7 @@ def _through_index(number: int, start: str, end: str) -> str:
 
 casts_of_its_own = Exercise(
     title="an op that is a cast itself",
+    takes=[TARGET, PATTERNS],
     cases=[
         Case("`i8` to `index` to `i64`", _through_index(-100, "i8", "i64")),
         Case("`i64` to `index` to `i8`", _through_index(150, "i64", "i8")),

@@ -6,11 +6,13 @@ from functools import partial
 from xdsl.dialects.builtin import IndexType, TensorType
 
 from toycomp.exercises import Case, Exercise
+from toycomp.exercises.answers import PATTERNS, TARGET
 from toycomp.exercises.cases import in_main
 from toycomp.scenarios import Goal, Run, record
 
 first = Exercise(
     title="the first patient",
+    takes=[TARGET, PATTERNS],
     cases=[
         Case(
             "one mean",
@@ -76,6 +78,7 @@ _BUFFERIZED = Goal(without_types=[TensorType], becomes={"func.call": "func.call"
 
 second = Exercise(
     title="the second patient",
+    takes=[TARGET, PATTERNS],
     cases=[
         Case(
             "a tensor goes in",
@@ -145,6 +148,7 @@ def _computes_in_i32(run: Run) -> Iterator[str]:
 
 third = Exercise(
     title="the third patient",
+    takes=[TARGET, PATTERNS],
     cases=[
         Case(
             "a difference",

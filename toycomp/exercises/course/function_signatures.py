@@ -18,6 +18,7 @@ from toycomp.conversion import (
     TypeConverter,
 )
 from toycomp.exercises import Case, Exercise, Quiz, right, wrong
+from toycomp.exercises.answers import FUNCTION, PATTERN_CLASS
 from toycomp.exercises.cases import in_main
 from toycomp.report.findings import counted
 from toycomp.scenarios import Goal, Run, record, record_pipeline
@@ -124,6 +125,7 @@ _SHAPES = [
 
 calls = Exercise(
     title="the callers",
+    takes=[PATTERN_CLASS],
     cases=_SHAPES,
     run=lambda program, pattern: _convert(program, call=pattern),
     hints=[
@@ -147,6 +149,7 @@ calls = Exercise(
 
 entry_block = Exercise(
     title="the function",
+    takes=[PATTERN_CLASS],
     cases=_SHAPES,
     run=_convert,
     hints=[
@@ -198,6 +201,7 @@ def _has_arguments(expected: dict[str, int], run: Run) -> Iterator[str]:
 
 unused_arguments = Exercise(
     title="arguments that nobody reads",
+    takes=[FUNCTION],
     cases=[
         Case(
             "the first of two is unused",

@@ -7,6 +7,7 @@ from xdsl.ir import Operation
 
 from toycomp.conversion import ConversionTarget
 from toycomp.exercises import Case, Exercise, Quiz, right, wrong
+from toycomp.exercises.answers import FUNCTION, PASSES
 from toycomp.exercises.cases import fails_on, in_main
 from toycomp.exercises.exercise import headlines
 from toycomp.lowerings import parse_pipeline
@@ -61,6 +62,7 @@ _ON_TENSORS = """
 
 complete = Exercise(
     title="complete a pipeline",
+    takes=[PASSES],
     cases=[
         Case("a loop", wrong_order.PROGRAM),
         Case("a function on tensors", _ON_TENSORS),
@@ -119,6 +121,7 @@ def _finds(*expected: str) -> Callable[[Run], Iterator[str]]:
 
 follow = Exercise(
     title="follow a cast by program",
+    takes=[FUNCTION],
     cases=[
         Case("a direct user", index_width.PROGRAM, _finds("index.add")),
         Case("behind a bridge", transpose_left_behind.PROGRAM, _finds("tosa.transpose")),
@@ -168,6 +171,7 @@ def _guarded(program: str, final_target: Callable[[], ConversionTarget]) -> Run:
 
 guard = Exercise(
     title="an error that names the op",
+    takes=[FUNCTION],
     cases=[
         Case("a finished module", in_main("%one = arith.constant 1 : index")),
         Case("an op between two casts", index_width.PROGRAM, fails_on("index.add")),

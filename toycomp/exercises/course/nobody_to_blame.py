@@ -7,6 +7,7 @@ from xdsl.dialects import llvm
 from xdsl.dialects.builtin import IntegerType
 
 from toycomp.exercises import Case, Exercise, Quiz, right, wrong
+from toycomp.exercises.answers import FUNCTION, PASSES
 from toycomp.exercises.cases import in_main
 from toycomp.exercises.course.missing_pass import ONLY_LLVM, PRINT_A_SUM
 from toycomp.report.findings import listed
@@ -69,6 +70,7 @@ _LOAD = """
 
 one_width = Exercise(
     title="one width",
+    takes=[FUNCTION],
     cases=[
         _on_target(64, "a loop", wrong_order.PROGRAM),
         _on_target(32, "a loop", wrong_order.PROGRAM),
@@ -100,6 +102,7 @@ one_width = Exercise(
 
 untangle = Exercise(
     title="untangle",
+    takes=[PASSES],
     cases=[Case("a loop", wrong_order.PROGRAM), PRINT_A_SUM],
     run=partial(record_pipeline, goal=ONLY_LLVM),
     panes=("verdict", "steps"),
@@ -148,6 +151,7 @@ def _lowers_only(*dialects: str) -> Callable[[Run], Iterator[str]]:
 
 plan = Exercise(
     title="work out the pipeline",
+    takes=[FUNCTION],
     cases=[
         Case(
             "one constant", in_main("%x = arith.constant 1.0 : f64"), _lowers_only("func", "arith")

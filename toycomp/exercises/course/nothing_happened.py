@@ -4,6 +4,7 @@ from functools import partial
 
 from toycomp.dialects.tensors import spell
 from toycomp.exercises import Case, Exercise, Quiz, right, wrong
+from toycomp.exercises.answers import PATTERNS, TARGET
 from toycomp.exercises.cases import fails_on, in_main, refuses_each
 from toycomp.scenarios import Goal, record
 
@@ -58,6 +59,7 @@ def _chain(number: float, *names: str) -> str:
 
 repair = Exercise(
     title="make it stick",
+    takes=[TARGET, PATTERNS],
     cases=[
         Case("one op", _chain(21.0, "MyOp")),
         Case("two in a row", _chain(-1.5, "MyOp", "MyOp")),
@@ -84,6 +86,7 @@ repair = Exercise(
 
 no_heap = Exercise(
     title="when the target is right",
+    takes=[TARGET, PATTERNS],
     cases=[
         Case("one op", _chain(14.0, "Triple")),
         Case("two in a row", _chain(-0.5, "Triple", "Triple")),
@@ -120,6 +123,7 @@ no_heap = Exercise(
 
 silences = Exercise(
     title="three silences",
+    takes=[TARGET, PATTERNS],
     cases=[
         Case(
             "all three ops",

@@ -18,6 +18,7 @@ from toycomp.conversion import (
 )
 from toycomp.conversion.type_converter import Callback
 from toycomp.exercises import Case, Exercise, Quiz, right, wrong
+from toycomp.exercises.answers import FUNCTION, PATTERN_CLASS
 from toycomp.exercises.cases import in_main
 from toycomp.scenarios import Goal, Run, record
 from toycomp.scenarios.catalog.one_to_many import (
@@ -119,6 +120,7 @@ def _prints_z(title: str, *ops: str, type: str = "f64", functions: str = "") -> 
 
 multiply = Exercise(
     title="multiplication",
+    takes=[PATTERN_CLASS],
     cases=[
         _prints_z("one product", "%z = complex.mul %p, %q : complex<f64>"),
         _prints_z(
@@ -154,6 +156,7 @@ multiply = Exercise(
 
 boundary = Exercise(
     title="both ways across",
+    takes=[FUNCTION, FUNCTION],
     cases=[
         _prints_z("a conjugate", "%z = complex.conj %p : complex<f64>"),
         _prints_z(
@@ -188,6 +191,7 @@ _START = '%t = "io.start"() : () -> !io.token'
 
 tokens = Exercise(
     title="no more tokens",
+    takes=[PATTERN_CLASS, PATTERN_CLASS],
     cases=[
         Case(
             "waiting for a float",

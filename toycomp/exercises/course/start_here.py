@@ -3,6 +3,7 @@
 from functools import partial
 
 from toycomp.exercises import Case, Exercise, Quiz, right, wrong
+from toycomp.exercises.answers import PASSES
 from toycomp.exercises.cases import in_main
 from toycomp.scenarios import Goal, record_pipeline
 
@@ -28,6 +29,7 @@ quiz = Quiz(
 
 no_more_toy = Exercise(
     title="no more toy",
+    takes=[PASSES],
     cases=[
         Case(
             "a square",

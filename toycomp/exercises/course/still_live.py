@@ -6,6 +6,7 @@ from xdsl.dialects.builtin import TensorType
 
 from toycomp.dialects import Tensor
 from toycomp.exercises import Case, Exercise, Quiz, right, wrong
+from toycomp.exercises.answers import PATTERNS, TARGET
 from toycomp.exercises.cases import in_main, unbuilt_cast
 from toycomp.scenarios import Goal, record
 
@@ -59,6 +60,7 @@ _PRINTS_STAY = {"toy.print": "toy.print"}
 
 repair = Exercise(
     title="mend the target",
+    takes=[TARGET, PATTERNS],
     cases=[
         _ONE_PRINT,
         _THREE_PRINTS,
@@ -103,6 +105,7 @@ _LIBRARY = """
 
 keep_the_user = Exercise(
     title="when the user has to stay",
+    takes=[TARGET, PATTERNS],
     cases=[
         Case(
             "a call that takes a tensor",
@@ -166,6 +169,7 @@ keep_the_user = Exercise(
 
 once_more = Exercise(
     title="the same error again",
+    takes=[TARGET, PATTERNS],
     cases=[
         Case(
             "one number",

@@ -7,6 +7,7 @@ from xdsl.dialects.builtin import ModuleOp
 
 from toycomp.conversion import ConversionPattern
 from toycomp.exercises import Case, Exercise, Quiz, right, wrong
+from toycomp.exercises.answers import MODE, PATTERNS, TARGET
 from toycomp.exercises.cases import fails_on, in_main, refuses_each
 from toycomp.report.graph import CAST
 from toycomp.scenarios import Goal, Run, Scenario, legality, pattern, record
@@ -83,6 +84,7 @@ _NO_ADDS = Goal(without=["index.add", CAST])
 
 no_index = Exercise(
     title="leave nothing behind",
+    takes=[TARGET, PATTERNS],
     cases=[
         _A_MUL,
         Case("a remainder", _after_an_add("index.rems %sum, %three"), fails_on("index.rems")),
@@ -117,6 +119,7 @@ no_index = Exercise(
 
 no_others = Exercise(
     title="nothing unknown",
+    takes=[TARGET, PATTERNS, MODE],
     cases=[
         Case("an op that nobody expected", _STRANGER, fails_on("my.leftover")),
         Case(
@@ -181,6 +184,7 @@ _CALL = """
 
 hands_off = Exercise(
     title="hands off",
+    takes=[TARGET, PATTERNS],
     cases=[
         Case(
             "a kernel that adds and multiplies",

@@ -8,6 +8,7 @@ from xdsl.dialects import arith
 from toycomp.conversion import ConversionPattern, ConversionTarget
 from toycomp.conversion.trace import Outcome
 from toycomp.exercises import Case, Exercise, Quiz, right, wrong
+from toycomp.exercises.answers import PATTERN, PATTERNS, TARGET
 from toycomp.exercises.cases import in_main
 from toycomp.exercises.exercise import Judge, headlines
 from toycomp.report.findings import counted
@@ -69,6 +70,7 @@ def _in_a_loop(*lines: str) -> str:
 
 remainder = Exercise(
     title="a remainder",
+    takes=[PATTERN],
     cases=[
         Case("50 and 8", _of_constants("index.rems", 50, 8)),
         Case("a negative number", _of_constants("index.rems", -7, 3)),
@@ -125,6 +127,7 @@ def _turns(run: Run) -> Iterator[str]:
 
 doubling = Exercise(
     title="a special case",
+    takes=[PATTERNS],
     cases=[
         Case("21 times 2", _of_constants("index.mul", 21, 2), _multiplies(0)),
         Case("14 times 3", _of_constants("index.mul", 14, 3), _multiplies(1)),
@@ -183,6 +186,7 @@ def _sum_of(*numbers: int) -> str:
 
 any_number = Exercise(
     title="any number of operands",
+    takes=[TARGET, PATTERNS],
     cases=[
         Case("two operands", _sum_of(40, 2)),
         Case("five operands", _sum_of(1, 20, 300, -4000, 50000)),
