@@ -154,3 +154,28 @@ def test_older_versions_get_passes_that_they_have(tool, name, version):
 def test_a_target_of_several_dialects():
     result = repair(ADD, "--convert-arith-to-llvm", target="func,llvm,builtin")
     assert result.healthy
+
+
+def test_an_op_on_tensors_is_told_from_one_on_scalars(mlir_opt):
+    text = """func.func @f(%x: f32, %i: index) -> f32 {
+      %t = tensor.splat %x : tensor<4xf32>
+      %n = arith.negf %t : tensor<4xf32>
+      %r = tensor.extract %n[%i] : tensor<4xf32>
+      return %r : f32
+    }"""
+    typed = "--one-shot-bufferize --convert-linalg-to-loops --convert-scf-to-cf --convert-to-llvm"
+    assert repair(text, typed, mlir_opt).added_passes == ["convert-elementwise-to-linalg"]
+
+
+def test_a_pass_may_have_to_run_later_than_is_usual(mlir_opt):
+    text = """func.func @f(%m: memref<i32>) {
+      %r = memref.generic_atomic_rmw %m[] : memref<i32> {
+      ^bb0(%old: i32):
+        %new = arith.muli %old, %old : i32
+        memref.atomic_yield %new : i32
+      }
+      return
+    }"""
+    found = repair(text, LOWER, mlir_opt)
+    assert (found.added_passes, len(found.edits)) == (["finalize-memref-to-llvm"], 1)
+    assert works(text, found.fixed_pipeline, "llvm")

@@ -152,14 +152,17 @@ class Proposals:
         """Where to try a pass: where the usual order has it, and as early or late as can be."""
         last = self.end if last is None else last
         if name not in ranks():
-            closing = last > first and self.steps[last - 1].name == "reconcile-unrealized-casts"
-            return [first, last - closing]
+            return [first, self._latest(first, last)]
 
         def clashes(place: int) -> int:
             before, after = _ranks(self.steps[:place]), _ranks(self.steps[place:])
             return sum(r > ranks()[name] for r in before) + sum(r < ranks()[name] for r in after)
 
         return [min(range(first, last + 1), key=clashes), *([first] if first else [])]
+
+    def _latest(self, first: int, last: int) -> int:
+        closing = last > first and self.steps[last - 1].name == "reconcile-unrealized-casts"
+        return last - closing
 
     def _reorderings(self) -> list[Pipeline]:
         """The moves that bring the pipeline nearer to the usual order, the biggest gain first."""
@@ -221,6 +224,8 @@ class Proposals:
         for index, step in enumerate(self.steps):
             if step.name in known and birth <= index < self.end:
                 yield from self._other_options(index, f"without it, {op} is left")
+                reason = f"it lowers {op} only once other passes have run"
+                yield self._move(index, self._latest(birth, self.end), reason)
             elif step.name not in ranks() and not birth <= index < self.end:
                 for place in self._places(step.name, birth):
                     yield self._move(index, place, f"it ran when there was no {op} to lower")

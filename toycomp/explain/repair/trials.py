@@ -8,14 +8,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from toycomp.explain.reader import read_program
+from toycomp.explain.reader import ReadProgram, read_program
 from toycomp.explain.repair.errors import RepairError
 from toycomp.explain.repair.pipeline import MODULE, Pipeline, Step
 from toycomp.explain.repair.tool import Output, Tool
 from toycomp.explain.upstream import Lowering, in_target, lowerings_for, ranks
-from toycomp.report.graph import Op, Program
+from toycomp.report.graph import Op
 
 _SYMBOL = re.compile(r'sym_name = "((?:[^"\\]|\\.)*)"')
+_ELEMENTS = re.compile(r"> : tensor<")  # The type of a `dense<...>` attribute, not of a value.
 
 
 class Kind(NamedTuple):
@@ -44,11 +45,8 @@ class Snapshot:
         self.symbols = set(_SYMBOL.findall(ir))
 
 
-def _kind(op: Op, program: Program) -> Kind:
-    types = [value.type for value in (*op.operands, *op.results)]
-    if op.name == "func.func":
-        types.append(program.lines[op.line - 1])
-    return Kind(op.name, any("tensor<" in type for type in types))
+def _kind(op: Op, program: ReadProgram) -> Kind:
+    return Kind(op.name, "tensor<" in _ELEMENTS.sub("", program.text_of(op)))
 
 
 def _device_side(ops: list[Op], target: str) -> list[Op]:
