@@ -172,6 +172,10 @@ sample("bufferization.to_tensor", f"%r = OP %m restrict : {M} to {T}", T)
 sample("bufferization.clone", f"%r = OP %m : {M} to {M}", M)
 sample("bufferization.dealloc", f"OP (%m : {M}) if (%b)")
 
+STATE = f"ml_program.global private mutable @state(dense<0.0> : {T}) : {T}"
+sample("ml_program.global_load", f"%r = OP @state : {T}", T, top=STATE)
+sample("ml_program.global global_store", f"ml_program.global_store @state = %t : {T}", top=STATE)
+
 sample("linalg.fill", f"OP ins(%f : f32) outs(%m : {M})")
 sample("linalg.copy exp", f"OP ins(%o : {M}) outs(%m : {M})")
 sample("linalg.matmul add", f"OP ins(%mm, %mm : {M2}, {M2}) outs(%mm : {M2})")

@@ -9,10 +9,25 @@ from toycomp.explain import upstream
 from toycomp.explain.dumps import Dumps
 from toycomp.explain.evidence import evident_target, stuck_program
 from toycomp.explain.explanation import Explanation, Status
-from toycomp.explain.log_findings import error_finding, has_converted_user
-from toycomp.explain.logs import AFTER_LOWERING, Error, Wording, quoted_program
+from toycomp.explain.log_findings import as_symptom, error_finding, has_converted_user
+from toycomp.explain.logs import (
+    AFTER_LOWERING,
+    STILL_LIVE,
+    Error,
+    Wording,
+    quoted_program,
+    worth_explaining,
+)
 from toycomp.explain.paste import Paste
-from toycomp.explain.remedies import RECONCILE, UPSTREAM_DIALECTS, Advisor, Need, with_lesson
+from toycomp.explain.remedies import (
+    RECONCILE,
+    UPSTREAM_DIALECTS,
+    Advisor,
+    Need,
+    is_upstream,
+    with_lesson,
+)
+from toycomp.explain.tool_findings import failed_pass
 from toycomp.report.cast_findings import blameless, kept_alive
 from toycomp.report.casts import BRIDGES, CastGraph
 from toycomp.report.findings import Finding, Findings, counted, excerpt, listed, mark
@@ -21,7 +36,6 @@ from toycomp.report.lessons import Lesson
 from toycomp.report.source import UnusableInput
 
 MAX_FINDINGS = 12
-MAX_ERROR_FINDINGS = 4
 
 
 class Diagnosis:
@@ -29,17 +43,16 @@ class Diagnosis:
         self.paste = paste = Paste(text)
         self.dumps = Dumps(paste)
         self.program, self.notes = stuck_program(paste, self.dumps)
-        self.errors = _worth_explaining(paste.errors, bool(self.program.ops))
+        self.errors = worth_explaining(paste.errors, bool(self.program.ops))
         if not self.program.ops and not self.errors:
             raise UnusableInput("found neither MLIR nor one of its conversion errors in the input")
 
         target = target or evident_target(self.program, paste, self.dumps)
         self._knows_target = target is not None
         self.target = target or "llvm"
-        if target is None and self.program.ops:
+        if target is None and (self.program.ops or any(e.blocking_op for e in self.errors)):
             self.notes.append("nothing shows the target dialect, so `llvm` is assumed")
-        is_old = "ptr<" in text and "!llvm." in text
-        self.advisor = Advisor(self.target, self.dumps, paste.command, is_old)
+        self.advisor = Advisor(self.target, self.dumps, paste.command, text)
         self._is_left = cache(
             lambda name: name != CAST and not upstream.in_target(name, self.target)
         )
@@ -52,7 +65,10 @@ class Diagnosis:
         ]
         """The errors that name an op at fault."""
         self.graph = self._cast_graph()
-        self.leftovers = [op for op in self.graph.program.ops if self._is_left(op.name)]
+        blamed = self.graph.chains_blamed_on
+        self.leftovers = [
+            op for op in self.graph.program.ops if self._is_left(op.name) or op in blamed
+        ]
 
     def explanation(self) -> Explanation:
         groups = self._groups() if self.program.ops else {}
@@ -82,10 +98,16 @@ class Diagnosis:
         casts = (op for op in program.ops if op.name == CAST) if is_partial else ()
         return CastGraph(
             program,
-            lambda op: self._is_left(op.name),
+            lambda op: self._is_left(op.name) or self._stays_with_old_types(op),
             used_elsewhere=[op for op in casts if not any(value.users for value in op.results)],
             likeliest=list if self._knows_target else self._furthest_from_target,
         )
+
+    def _stays_with_old_types(self, op: Op) -> bool:
+        """An op such as `omp.loop_nest` may stay, but only once a pass has converted its types."""
+        if op.dialect in self.target.split(",") or not upstream.lowerings_for(op.name, self.target):
+            return False
+        return bool(re.search(r"\bindex\b|memref<", self.program.text_of(op)))
 
     def _furthest_from_target(self, ops: list[Op]) -> list[Op]:
         """With no target, both sides of a cast are left. The one further behind is at fault."""
@@ -100,13 +122,15 @@ class Diagnosis:
         return set(re.findall(r"!(\w+)\.", types)) - UPSTREAM_DIALECTS
 
     def _need_of(self, op: Op) -> Need:
+        if op.parent and _goes_with(op, op.parent):
+            op = op.parent
         return self.advisor.need_of(op.name, self.program.text_of(op))
 
     def _groups(self) -> dict[Need, list[Op]]:
         """The ops that are left, by what they need: those at fault first, in pipeline order."""
         blamed = self.graph.chains_blamed_on
         passive = {op for chain in self.graph.chains for op in chain.bridges if op not in blamed}
-        passive |= self._containers()
+        passive |= self._containers() | self._idle_bridges()
         groups: dict[Need, list[Op]] = {}
         for op in self.leftovers:
             if op not in passive:
@@ -122,6 +146,19 @@ class Diagnosis:
             self.notes.append(f"later passes may well lower {listed(names, limit=8)}")
         return {
             need: groups[need] for need in sorted(groups, key=lambda n: (n not in at_fault, n.rank))
+        }
+
+    def _idle_bridges(self) -> set[Op]:
+        """With or without casts, a bridge goes when the op that needs it does."""
+        return {
+            op
+            for op in self.leftovers
+            if op.name in BRIDGES
+            and op not in self.graph.chains_blamed_on
+            and any(
+                other.name not in BRIDGES and self._is_left(other.name)
+                for other in (*self.graph.producers_of(op), *self.graph.users_of(op))
+            )
         }
 
     def _containers(self) -> set[Op]:
@@ -146,13 +183,18 @@ class Diagnosis:
         return bool(self._stoppers or (self.graph.blamed and not self._knows_target))
 
     def _matters(self, error: Error) -> bool:
-        """A translator only complains of the first op that it meets. The IR tells more."""
-        return error.wording not in AFTER_LOWERING or not self.program.ops
+        """A translator only complains of the first op that it meets. The IR tells more.
+
+        So does a conversion that failed earlier, in a compiler that goes on regardless.
+        """
+        failures = (Wording.ILLEGAL, *STILL_LIVE)
+        follows = any(e.line < error.line and e.wording in failures for e in self.errors)
+        return error.wording not in AFTER_LOWERING or not (self.program.ops or follows)
 
     def _findings(self, groups: dict[Need, list[Op]]) -> list[Finding]:
         from_log = [(error, error_finding(error, self.advisor)) for error in self.errors]
         if not self.program.ops:
-            return [finding for _, finding in from_log]
+            return [f if self._matters(e) else as_symptom(e, f, False) for e, f in from_log]
 
         blamed = self.graph.chains_blamed_on
         names = {op.name for op in blamed}
@@ -170,11 +212,11 @@ class Diagnosis:
                 from_ir.append(self.advisor.advise_on_reconcile(finding))
         rest = [(error, finding) for error, finding in from_log if finding not in first]
         if from_ir and self.graph.casts:  # Then the errors that are left are only symptoms.
-            rest = [(error, _as_symptom(error, finding)) for error, finding in rest]
+            rest = [(error, as_symptom(error, finding)) for error, finding in rest]
         from_ir = [with_lesson(finding, finding.cause) for finding in from_ir]
         findings = [*first, *from_ir, *(finding for _, finding in rest)]
         if self.dumps.failed and not self.errors:
-            findings.append(_failed_pass(self.dumps.failed))
+            findings.append(failed_pass(self.dumps.failed))
         return findings
 
     def _group_finding(self, need: Need, ops: list[Op]) -> Finding:
@@ -201,7 +243,7 @@ class Diagnosis:
         return self.advisor.advise(finding, need)
 
     def _only_boundaries_left(self, names: list[str]) -> bool:
-        has_bridges = any(op.name in BRIDGES for op in self.leftovers)
+        has_bridges = any(op.name in BRIDGES and is_upstream(op.name) for op in self.leftovers)
         return has_bridges and all(name.startswith("func.") for name in names)
 
     def _logged_leftovers(self) -> set[str]:
@@ -213,7 +255,7 @@ class Diagnosis:
         needs = [
             self.advisor.need_of(error.blocking_op, error.user_text or error.op_text)
             for error in self._stoppers
-            if error.wording not in (Wording.INVALID, Wording.ROLLED_BACK)
+            if error.wording not in (Wording.INVALID, Wording.ROLLED_BACK) and not error.reason
         ]
         needs += groups
         flags = (upstream.successor_of(error.detail("flag")) for error in self.errors)
@@ -257,32 +299,7 @@ class Diagnosis:
         return caveats
 
 
-def _worth_explaining(errors: list[Error], has_ir: bool) -> list[Error]:
-    """One of each kind. Errors of no known kind mostly repeat that something failed."""
-    known = [error for error in errors if error.wording is not Wording.OTHER]
-    kinds = {(e.wording, e.op_name, e.blocking_op): e for e in reversed(known or errors[:has_ir])}
-    return sorted(kinds.values(), key=lambda error: error.line)[:MAX_ERROR_FINDINGS]
-
-
-def _as_symptom(error: Error, finding: Finding) -> Finding:
-    if error.wording in (Wording.CRASH, Wording.UNKNOWN_PASS, Wording.NO_ROLLBACK):
-        return finding
-    misleads = error.wording in (Wording.NOT_FOUND, Wording.UNREGISTERED)
-    hedge = "may follow" if error.wording in (Wording.OTHER, Wording.INVALID) else "follows"
-    return Finding(
-        f"this error {hedge} from what is above",
-        finding.marks,
-        inferred=finding.inferred[:1] if misleads else (),
-        lesson=finding.lesson,
-        severity="note",
-    )
-
-
-def _failed_pass(name: str) -> Finding:
-    return Finding(
-        f"`{name}` failed",
-        seen=("the dump's header says so, but the error is not in the input",),
-        advice=("bring the error too: it is printed just above the dump",),
-        lesson=Lesson.YOUR_OWN_FAILURE,
-        cause="unknown",
-    )
+def _goes_with(op: Op, parent: Op) -> bool:
+    """A terminator is lowered with the op around it, and so is a masked op."""
+    is_terminator = op.name.endswith((".yield", ".in_parallel")) and op.dialect == parent.dialect
+    return is_terminator or parent.name == "vector.mask"

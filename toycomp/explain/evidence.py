@@ -73,7 +73,8 @@ def evident_target(program: Program, paste: Paste, dumps: Dumps) -> str | None:
     if dialects[best := max(TARGETS, key=dialects.__getitem__)]:
         return best
     errors = (f"{error.message} {error.op_text} {error.user_text}" for error in paste.errors)
-    words = " ".join([*dumps.passes, paste.command, *errors]).lower()
+    last_pass = paste.last_header.pass_name if paste.last_header else ""
+    words = " ".join([*dumps.passes, last_pass, paste.command, *errors]).lower()
     for target in reversed(TARGETS):
         if re.search(rf"to-?{target}|[!\"']{target}\.|{target} ?transl", words):
             return target

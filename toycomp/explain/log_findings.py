@@ -4,8 +4,16 @@ import re
 from dataclasses import replace
 
 from toycomp.explain import upstream
-from toycomp.explain.logs import AFTER_LOWERING, NOT_LOWERED, STILL_LIVE, Error, Wording
+from toycomp.explain.logs import (
+    AFTER_LOWERING,
+    NOT_LOWERED,
+    OF_THE_TOOL,
+    STILL_LIVE,
+    Error,
+    Wording,
+)
 from toycomp.explain.remedies import RECONCILE, Advisor, is_upstream
+from toycomp.explain.tool_findings import tool_finding
 from toycomp.report.findings import Finding, Mark, listed, shortened
 from toycomp.report.graph import CAST
 from toycomp.report.lessons import Lesson
@@ -22,31 +30,40 @@ def error_finding(error: Error, advisor: Advisor) -> Finding:
         finding = _still_live(error, advisor)
     elif error.wording in NOT_LOWERED and error.op_name == CAST:
         finding = _cast_left(error)
+    elif error.reason:
+        finding = _refused(error)
     elif error.wording in NOT_LOWERED and error.op_name:
         finding = _not_lowered(error, advisor)
     elif error.wording is Wording.ROLLED_BACK:
         finding = _rolled_back(error)
     elif error.wording is Wording.NO_ROLLBACK:
         finding = _illegal_output(error)
-    elif error.wording is Wording.UNKNOWN_PASS:
-        finding = _unknown_pass(error)
-    elif error.wording is Wording.CRASH:
-        finding = Finding(
-            "the compiler crashed",
-            inferred=("if it was in a pattern, that may have changed the IR behind the rewriter",),
-            advice=("with `--mlir-print-ir-before-all`, the last header names the pass",),
-            lesson=Lesson.WRITING_A_PATTERN,
-            cause="unknown",
-        )
+    elif error.wording in OF_THE_TOOL:
+        finding = tool_finding(error)
     elif error.wording is Wording.INVALID:
         finding = _invalid(error)
     else:
-        advice = "bring the IR too, as `--mlir-print-ir-after-failure` prints it"
+        advice = "if a pass failed, bring what `--mlir-print-ir-after-failure` prints"
         headline = "the log has an error that this tool cannot interpret"
         finding = Finding(
             headline, advice=(advice,), lesson=Lesson.YOUR_OWN_FAILURE, cause="unknown"
         )
     return replace(finding, marks=(Mark(error.line, shortened(error.message), "the error", True),))
+
+
+def as_symptom(error: Error, finding: Finding, is_sure: bool = True) -> Finding:
+    if error.wording in (*OF_THE_TOOL, Wording.NO_ROLLBACK):
+        return finding
+    misleads = error.wording in (Wording.NOT_FOUND, Wording.UNREGISTERED)
+    is_sure = is_sure and error.wording not in (Wording.OTHER, Wording.INVALID)
+    hedge = "follows" if is_sure else "may follow"
+    return Finding(
+        f"this error {hedge} from what is above",
+        finding.marks,
+        inferred=finding.inferred[:1] if misleads else (),
+        lesson=finding.lesson,
+        severity="note",
+    )
 
 
 def _still_live(error: Error, advisor: Advisor) -> Finding:
@@ -142,6 +159,8 @@ def _not_lowered(error: Error, advisor: Advisor) -> Finding:
         )
     elif error.wording in AFTER_LOWERING:
         finding = finding.extended([f"`{name}` was still there when the IR was translated"])
+    elif error.wording is Wording.STILL_THERE:
+        finding = finding.extended([f"`{name}` was still there when the result was checked"])
     elif error.wording is Wording.NOT_BUFFERIZED:
         return replace(finding, cause="missing-pass").extended(
             [f"`one-shot-bufferize` has no way to bufferize `{name}`"],
@@ -154,10 +173,7 @@ def _not_lowered(error: Error, advisor: Advisor) -> Finding:
         why = "marks it illegal" if error.detail("marked") else "does not call it legal"
         finding = replace(finding, headline=f"no pattern could legalize `{name}`").extended(
             [f"the pass's target {why}, and the op was still there after every pattern was tried"],
-            [
-                "the pass has no pattern for it; or the pattern declined; or it created an op that "
-                "is not legal either, and was rolled back without a word"
-            ],
+            _why_no_pattern(name),
         )
         if not is_upstream(name):
             return replace(
@@ -170,13 +186,47 @@ def _not_lowered(error: Error, advisor: Advisor) -> Finding:
                 ],
             )
     if upstream.in_target(name, advisor.target):
-        return replace(finding, headline=f"`{name}` is not accepted", cause="unknown").extended(
-            advice=[
-                "the op is of the target's own dialects: make it legal in the pass, or register "
-                "its dialect's translation in the tool, and check that both have the same version"
-            ]
-        )
-    return advisor.advise(finding, advisor.need_of(name, error.op_text))
+        advice = _how_to_accept(error)
+        headline = f"`{name}` may stay, but is not accepted"
+        return replace(finding, headline=headline, inferred=(), advice=(advice,), cause="unknown")
+    finding = advisor.advise(finding, advisor.need_of(name, error.op_text))
+    if error.wording is Wording.ILLEGAL and not error.detail("marked"):
+        stay = f"if a pass of yours should leave `{name}` alone, make it legal there"
+        return finding.extended(advice=[f"{stay}, or use `applyPartialConversion`"])
+    return finding
+
+
+def _how_to_accept(error: Error) -> str:
+    if error.wording is Wording.ILLEGAL:
+        return "make it legal in the pass's target: a full conversion asks that of every op"
+    if error.wording is Wording.TRANSLATION:
+        return "register its dialect's translation, as `registerAllToLLVMIRTranslations` does"
+    return "see that the tool which reads the IR has its dialect, and is of the same version"
+
+
+def _why_no_pattern(name: str) -> list[str]:
+    reasons = [
+        "the pass has no pattern for it; or the pattern declined; or it created an op that "
+        "is not legal either, and was rolled back without a word"
+    ]
+    if not is_upstream(name) and name.split(".")[1] == "constant":
+        reasons.append("a constant often goes with its last user, so look for a user that is left")
+    return reasons
+
+
+def _refused(error: Error) -> Finding:
+    """The code that handles this op was found, and said why it would not."""
+    name = error.op_name
+    who = "its translation" if error.wording is Wording.TRANSLATION else "a pattern for it"
+    return Finding(
+        f"`{name}` is not supported in this form",
+        seen=(f"the error before says why: {shortened(error.reason)}",),
+        inferred=(f"{who} exists, and declined",),
+        advice=("change the op, or what creates it, so that this no longer holds",),
+        lesson=Lesson.NOTHING_HAPPENED,
+        cause="missing-pattern",
+        ops=(name,),
+    )
 
 
 def _with(advisor: Advisor, error: Error) -> str:
@@ -206,19 +256,6 @@ def _illegal_output(error: Error) -> Finding:
         advice=("make each op that it creates legal, or add a pattern for it",),
         lesson=Lesson.NOTHING_HAPPENED,
         cause="missing-pattern",
-    )
-
-
-def _unknown_pass(error: Error) -> Finding:
-    flag = error.detail("flag")
-    successor = upstream.successor_of(flag)
-    return Finding(
-        f"this version of the tool has no `{flag}`",
-        advice=(
-            f"use `{successor}`, which does its work today" if successor else "see its `--help`",
-        ),
-        lesson=Lesson.MISSING_PASS,
-        cause="missing-pass" if successor else "unknown",
     )
 
 

@@ -10,6 +10,8 @@ from toycomp.explain.signatures import type_list
 from toycomp.explain.syntax import DOTTED
 from toycomp.report.graph import CAST, Op, Program, Value
 
+MAX_EXPLAINED = 4
+
 _OP = rf"['\"`]?(?P<op>{DOTTED})['\"`]?"
 
 
@@ -27,6 +29,9 @@ class Wording(Enum):
     )
     ERASED = rf"failed to legalize operation {_OP} marked as erased"
     ILLEGAL = rf"failed to legalize operation:? {_OP}(?P<marked> that was explicitly marked)?"
+    STILL_THERE = (
+        rf"(?:illegal op\w* still remain: |(?<![\w.$])(?=\S++ op\W++illegal op still exists)){_OP}"
+    )
     ROLLED_BACK = rf"failed to legalize (?:generated operation|operation updated in-place) {_OP}"
     NO_ROLLBACK = r"produced IR that could not be legalized(?:\. new ops: \{(?P<new>[^{}]*))?"
     TRANSLATION = (
@@ -42,6 +47,12 @@ class Wording(Enum):
     UNKNOWN_PASS = (
         r"(?:Unknown command line argument '-+|'(?=[\w-]++' does not refer to a registered pass))"
         r"(?P<flag>[\w-]+)"
+    )
+    NOT_LOADED = rf"Building op {_OP} but it isn't (?:known|registered)"
+    NOT_IMPLEMENTED = r"promised by dialect '(?P<dialect>\w+)' but never implemented"
+    WRONG_ANCHOR = (
+        r"(?:Can't add|unable to schedule) pass '(?P<pass>[^']{1,200})'"
+        r"(?: restricted to '(?P<anchor>[\w.]+)')? on a PassManager"
     )
     CRASH = r"Stack dump:|Segmentation fault|Assertion .{0,500} failed|destroyed but still has uses"
     INVALID = rf"'(?P<op>{DOTTED})' op |type of return operand|type mismatch for bb argument"
@@ -66,6 +77,10 @@ class Error:
     """The source line that is shown under it."""
     notes: str = ""
     """One on each line."""
+    position: str = ""
+    """Enough of its location to tell whether two errors share one."""
+    reason: str = ""
+    """What a pattern or a translation said just before it gave up."""
 
     @cached_property
     def _found(self) -> tuple[Wording, dict[str, str]]:
@@ -115,6 +130,8 @@ class Error:
         """The op that stands in the way: the live user, or else the op named, unless a cast."""
         if self.wording in STILL_LIVE:
             name = self.user.name if self.user else ""
+        elif self.wording in OF_THE_TOOL:
+            name = ""
         else:
             name = self.op_name if self.wording in NOT_LOWERED or self.detail("op") else ""
         return "" if name == CAST else name
@@ -124,9 +141,50 @@ class Error:
         return found[1].strip() if found else ""
 
 
+OF_THE_TOOL = (
+    Wording.UNKNOWN_PASS,
+    Wording.NOT_LOADED,
+    Wording.NOT_IMPLEMENTED,
+    Wording.WRONG_ANCHOR,
+    Wording.CRASH,
+)
 STILL_LIVE = (Wording.MATERIALIZATION, Wording.LIVE_RESULT, Wording.LIVE_ARGUMENT, Wording.ERASED)
 AFTER_LOWERING = (Wording.TRANSLATION, Wording.NO_PRINTER, Wording.NOT_FOUND, Wording.UNREGISTERED)
-NOT_LOWERED = (*AFTER_LOWERING, Wording.ILLEGAL, Wording.NOT_BUFFERIZED)
+NOT_LOWERED = (*AFTER_LOWERING, Wording.ILLEGAL, Wording.STILL_THERE, Wording.NOT_BUFFERIZED)
+
+
+def worth_explaining(errors: list[Error], has_ir: bool) -> list[Error]:
+    """One of each kind. Errors of no known kind mostly repeat that something failed."""
+    errors = _with_reasons(errors)
+    known = [error for error in errors if error.wording is not Wording.OTHER]
+    kinds = {(e.wording, e.op_name, e.blocking_op): e for e in reversed(known or errors[:has_ir])}
+    return sorted(kinds.values(), key=lambda error: error.line)[:MAX_EXPLAINED]
+
+
+def _with_reasons(errors: list[Error]) -> list[Error]:
+    """Joins into one the errors that MLIR prints for a single failure."""
+    joined: list[Error] = []
+    for error in errors:
+        last = joined[-1] if joined else None
+        if last and error.wording is last.wording is Wording.TRANSLATION and _encloses(error):
+            continue
+        if last and _is_reason(last, error):
+            error.reason = joined.pop().message
+        joined.append(error)
+    return joined
+
+
+def _encloses(error: Error) -> bool:
+    """Each op around one that fails to translate is said to fail as well."""
+    return error.op_name.startswith(("omp.", "acc."))
+
+
+def _is_reason(first: Error, then: Error) -> bool:
+    if first.wording not in (Wording.INVALID, Wording.OTHER):
+        return False
+    names_it = first.wording is Wording.INVALID and first.op_name == then.op_name
+    is_there = first.position and first.position == then.position
+    return then.wording in (Wording.ILLEGAL, Wording.TRANSLATION) and bool(names_it or is_there)
 
 
 def quoted_program(errors: list[Error], text: str) -> Program:

@@ -20,6 +20,7 @@ _DIAGNOSTIC = re.compile(r"(?<![\w-])(error|ERROR|[A-Z]\w{0,60}Error|note|warnin
 _COMMAND = re.compile(r"(?:\S{0,200}\$|PS \S{1,200}>|// RUN:) |.{0,300}?(?:-opt\S* .*-|pass-pipel)")
 _FENCE = re.compile(r"```|~~~|</?(?:pre|code|details)>")
 _CARET = re.compile(r"\s*[~^]+\s*$")
+_POSITION = re.compile(r"[\w\">]:\d+:\d+(?=[:)])")
 _TRACEBACK = re.compile(r'\s*File ".*", line \d+')
 
 
@@ -52,6 +53,8 @@ class Paste:
         self.listings: list[Listing] = []
         self.errors: list[Error] = []
         self.command = ""
+        self.last_header: Header | None = None
+        """Even if its dump was cut away."""
         self._listing: Listing | None = None
         self._header: Header | None = None
         self._indent = 0
@@ -135,7 +138,7 @@ class Paste:
         if dump := _DUMP.search(line):
             name = _PASS_NAME.match(dump[4])
             function = re.search(r"(?<!module)' operation: @([^\s)]+)", dump[4])
-            self._header = Header(
+            self._header = self.last_header = Header(
                 name[1] if name else dump[2],
                 is_after=dump[1] == "After",
                 failed=bool(dump[3]),
@@ -178,6 +181,7 @@ class Paste:
             if self._is_marker(ahead):
                 break
 
+        position = _POSITION.search(message)
         found = _DIAGNOSTIC.search(message)
         severity = found[1].lower() if found else "error"
         message = message[found.end() :] if found and found.end() < len(message) else message
@@ -186,6 +190,7 @@ class Paste:
                 self._error.notes += f"{message}\n"
         elif severity.endswith("error") and len(self.errors) < MAX_ERRORS:
             self._error = Error(index + 1, message, source[:MAX_MESSAGE])
+            self._error.position = position[0] if position else ""
             self.errors.append(self._error)
         else:
             self._error = None
@@ -197,7 +202,7 @@ class Paste:
         end = index + 1
         while end < min(index + 12, len(self.lines)) and not message.endswith("{"):
             line = self.lines[end].strip()[:MAX_MESSAGE]
-            is_promised = message.endswith(("operation:", "op:", "here:", "="))
+            is_promised = message.endswith(("operation:", "op:", "here:", "remain:", "="))
             if not line or self._is_marker(end) or _CARET.match(line):
                 break
             is_source = _CARET.match(self._line(end + 1)) and self.lines[end].startswith(" ")
@@ -214,7 +219,9 @@ class Paste:
             depth, end = depth + line.count("{") - line.count("}"), end + 1
         if "see current operation" in message:
             self.listings.append(Listing(start, end, is_quoted=True))
-        return message, end
+        # The types of an op with regions stand after them.
+        closing = "" if depth else self.lines[end - 1].strip()[:MAX_MESSAGE]
+        return message + closing, end
 
     def _is_marker(self, index: int) -> bool:
         line = self.lines[index].strip()[:MAX_MESSAGE]

@@ -22,6 +22,7 @@ _LESSON_OF_CAUSE = {
     **dict.fromkeys(["pass-order", "pass-nesting", "pass-option"], Lesson.NOBODY_TO_BLAME),
 }
 _DIALECT_TYPE = re.compile(r"!(\w+)\.[\w.]*")
+_ENCODED_TENSOR = re.compile(r"tensor<[^<>,]++, (#[\w.]+)")
 
 
 @dataclass(frozen=True)
@@ -53,18 +54,20 @@ def with_lesson(finding: Finding, cause: str | None) -> Finding:
 
 
 class Advisor:
-    def __init__(self, target: str, dumps: Dumps, command: str, is_old: bool) -> None:
-        self.target, self._dumps, self._command, self._is_old = target, dumps, command, is_old
+    def __init__(self, target: str, dumps: Dumps, command: str, text: str) -> None:
+        self.target, self._dumps, self._command = target, dumps, command
+        self._is_old = "ptr<" in text and "!llvm." in text
+        self._is_sparse = "#sparse" in text
         words = re.findall(r"[a-z][\w]*+(?:-\w++)+", command)
         named = [(upstream.successor_of(word) or Lowering(word)).name for word in words]
         self._in_command = [name for name in named if name in upstream.ranks()]
-        self._needs: dict[tuple[str, bool, str], Need] = {}
+        self._needs: dict[tuple[str, bool, str, str], Need] = {}
 
     def need_of(self, op_name: str, text: str) -> Need:
         """`text` is what the op says after its name, so that its types count."""
-        types = _DIALECT_TYPE.finditer(text) if "!" in text else ()
-        own_type = next((found[0] for found in types if found[1] not in UPSTREAM_DIALECTS), "")
-        key = op_name, "tensor<" in text, own_type
+        own_type = self._own_type_in(text)
+        first = upstream.first_for_types(op_name, self.target, text)
+        key = op_name, "tensor<" in text, own_type, first
         if key not in self._needs:
             lowerings = tuple(upstream.lowerings_for(op_name, self.target, text))
             if lowerings and not own_type:
@@ -73,6 +76,13 @@ class Advisor:
                 dialect = op_name.partition(".")[0]
                 self._needs[key] = Need((), dialect, own_type if is_upstream(op_name) else "")
         return self._needs[key]
+
+    def _own_type_in(self, text: str) -> str:
+        # Upstream's only encoding is the sparse one. Others, such as Triton's, are a project's.
+        if "#" in text and not self._is_sparse and (tensor := _ENCODED_TENSOR.search(text)):
+            return f"tensor<..., {tensor[1]}>"
+        types = _DIALECT_TYPE.finditer(text) if "!" in text else ()
+        return next((found[0] for found in types if found[1] not in UPSTREAM_DIALECTS), "")
 
     def is_in_command(self, need: Need) -> bool:
         return any(name in self._in_command for name in need.passes)
@@ -99,7 +109,9 @@ class Advisor:
                 [f"move `{early}` after `{late}`, or run it there again"],
             )
         ran_names = [name for _, name in ran if name != self._dumps.unseen]
-        if present := ran_names or [name for name in need.passes if name in self._in_command]:
+        present = ran_names or [name for name in need.passes if name in self._in_command]
+        # Without this one, none of the others can do anything.
+        if present and (best.name != upstream.MAP_MEMREFS or best.name in present):
             return self._ran_in_vain(finding, present[-1], best)
         return self._needs_pass(finding, need)
 
@@ -114,9 +126,11 @@ class Advisor:
         best, *others = need.lowerings
         nested = f", nested under `{best.anchor}`" if best.anchor else ""
         advice = [f"add `{best}`{nested}"]
-        if others:
+        if best.name == upstream.MAP_MEMREFS:
+            advice[0] += " first: no pass converts a memref that has no SPIR-V storage class"
+        elif others:
             advice[0] += f" (also for such ops: {listed([str(other) for other in others])})"
-        if not best.name.endswith(("-llvm", "-spirv")):
+        if not best.name.endswith(("-llvm", "-spirv", upstream.MAP_MEMREFS)):
             advice.append("it creates ops of other dialects, so put it before the passes for those")
         if self._is_old and best.name == "finalize-memref-to-llvm":
             advice.append("up to MLIR 16, that pass is called `convert-memref-to-llvm`")

@@ -17,6 +17,8 @@ IMPLICIT_TERMINATORS = {
     **dict.fromkeys(("scf.for", "scf.if", "scf.parallel", "scf.index_switch"), "scf.yield"),
     **dict.fromkeys(("affine.for", "affine.if", "affine.parallel"), "affine.yield"),
     **dict.fromkeys(("emitc.for", "emitc.if", "emitc.switch"), "emitc.yield"),
+    "scf.forall": "scf.forall.in_parallel",
+    "vector.mask": "vector.yield",
     "memref.alloca_scope": "memref.alloca_scope.return",
     "async.execute": "async.yield",
     "shape.assuming": "shape.assuming_yield",

@@ -1,9 +1,20 @@
 """Which upstream pass lowers which op. The facts are in `upstream.toml`."""
 
+import re
 import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
+
+MAP_MEMREFS = "map-memref-spirv-storage-class"
+
+_UNMAPPED_MEMREF = re.compile(r"memref<[^#<>]*>")
+# `convert-vector-to-scf` takes these apart while they are on such vectors, and then no further.
+_TOO_BIG_FOR_LLVM = {
+    "vector.print": re.compile("vector<"),
+    "vector.transfer_read": re.compile(r"vector<[\d\[\]]+x[\d\[]"),
+    "vector.transfer_write": re.compile(r"vector<[\d\[\]]+x[\d\[]"),
+}
 
 
 class Lowering(NamedTuple):
@@ -64,7 +75,20 @@ def lowerings_for(op_name: str, target: str | None = "llvm", types: str = "") ->
         rows = rows | _rows(each, dialect)
     if "tensor<" in types and rows.get(op) != []:
         rows = _rows("tensors", dialect) or rows
-    return [Lowering.parse(text) for text in rows.get(op, rows.get("*", []))]
+    row = rows.get(op, rows.get("*", []))
+    if row and (first := first_for_types(op_name, target, types)):
+        row = [first, *(text for text in row if text != first)]
+    return [Lowering.parse(text) for text in row]
+
+
+def first_for_types(op_name: str, target: str | None, types: str) -> str:
+    """The pass that goes before the op's usual first choice, given its types; or nothing."""
+    if "spirv" in (target or "").split(","):
+        is_unmapped = op_name.startswith(("memref.", "func.")) and _UNMAPPED_MEMREF.search(types)
+        return MAP_MEMREFS if is_unmapped else ""
+    too_big = _TOO_BIG_FOR_LLVM.get(op_name)
+    fits = too_big and types and "tensor<" not in types and not too_big.search(types)
+    return "convert-vector-to-llvm" if fits else ""
 
 
 def passes_for(op_name: str, target: str | None = "llvm", types: str = "") -> list[str]:
