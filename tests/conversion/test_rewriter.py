@@ -211,3 +211,11 @@ def test_stock_patterns_convert_a_switch_and_keep_argument_attributes_in_step():
     f, g = result.module.ops
     assert "i64" not in str(f)
     assert (len(f.arg_attrs), g.arg_attrs) == (2, None)
+
+
+@pytest.mark.parametrize(("type", "legal"), [(i32, True), (i64, False)])
+def test_the_converter_judges_types_values_ops_blocks_and_regions(type, legal):
+    block = Block(arg_types=[i32, type])
+    subjects = [type, [i32, type], block.args[1], block.args, new("d.op", block.args)]
+    answers = [narrowing().is_legal(subject) for subject in (*subjects, block, Region(block))]
+    assert answers == [legal] * 7

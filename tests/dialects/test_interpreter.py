@@ -24,6 +24,7 @@ def main(body, functions=""):
         ),
         ("%0 = memref.alloc() : memref<f64> toy.print %0 : memref<f64>", "never written"),
         ("%0 = memref.alloc() : memref<99999999999xf64>", "more than 10,000,000 elements"),
+        ("%n = index.sub %c0, %c2 %0 = memref.alloc(%n) : memref<?xf64>", "negative size -2"),
         ("%0 = index.divs %c2, %c0", "by zero"),
         ("scf.for %i = %c0 to %c2 step %c0 {}", "step is 0"),
         ('"some.op"() : () -> ()', "'some.op' op cannot be run"),

@@ -21,6 +21,7 @@ CANNOT_CONVERT = _Failure.CANNOT_CONVERT
 """A rule's answer for "this type must not be converted": older rules are not asked."""
 
 Types = tuple[Attribute, ...]
+Typed = Attribute | SSAValue
 TypeRule = Callable[[Any], Attribute | Sequence[Attribute] | _Failure | None]
 Callback = Callable[
     [Builder, Any, Sequence[SSAValue]], SSAValue | Operation | Sequence[SSAValue] | None
@@ -99,17 +100,19 @@ class TypeConverter:
             signature.add_inputs(index, converted)
         return signature
 
-    def is_legal(self, subject: Attribute | Operation | Region | Iterable[Attribute]) -> bool:
-        """A type is legal if it converts to itself.
+    def is_legal(self, subject: Typed | Operation | Block | Region | Iterable[Typed]) -> bool:
+        """A type is legal if it converts to itself, and a value if its type does.
 
-        An op is legal if its operand and result types are, a region if its blocks' arguments are.
+        An op is legal if its operands and results are, a block or region if its arguments are.
         """
         if isinstance(subject, Operation):
-            types = [value.type for value in (*subject.operands, *subject.results)]
-        elif isinstance(subject, Region):
-            types = [argument.type for block in subject.blocks for argument in block.args]
+            parts = [*subject.operands, *subject.results]
+        elif isinstance(subject, Block | Region):
+            blocks = [subject] if isinstance(subject, Block) else subject.blocks
+            parts = [argument for block in blocks for argument in block.args]
         else:
-            types = [subject] if isinstance(subject, Attribute | type) else subject
+            parts = [subject] if isinstance(subject, Attribute | SSAValue | type) else subject
+        types = [part.type if isinstance(part, SSAValue) else part for part in parts]
         return all(self.convert(each) == (each,) for each in types)
 
     def is_signature_legal(self, function_type: FunctionType) -> bool:

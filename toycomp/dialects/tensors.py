@@ -66,6 +66,8 @@ def _print(_: Any, tensor: Tensor) -> str:
 def _allocate(op: Any, *dynamic_sizes: int) -> Tensor:
     sizes = iter(dynamic_sizes)
     shape = tuple(next(sizes) if n == DYNAMIC_INDEX else n for n in op.memref.type.get_shape())
+    if min(shape, default=0) < 0:
+        raise ValueError(f"it has the negative size {min(shape)}")
     if prod(shape) > MAX_ELEMENTS:
         raise ValueError(f"it holds more than {MAX_ELEMENTS:,} elements, which is the limit")
     return Tensor(shape, [None] * prod(shape))
