@@ -105,3 +105,10 @@ def test_check_tells_a_class_from_an_instance():
     assert repr(names["lower_it"].check(names["OuterLowering"]())).endswith(
         "with no `()` after its name. It was given an object of type OuterLowering."
     )
+
+
+@pytest.mark.parametrize("lesson", [lesson for lesson in LESSONS if exercise_names(lesson)])
+def test_an_exercise_can_be_solved_after_the_cells_below_it_have_run(lesson):
+    for task in worked(lesson).tasks.values():
+        late = task._replace(names=worked(lesson).names)
+        assert late.attempt(task.starter, task.exercise.solved).passed

@@ -40,6 +40,16 @@ def make(converter=None):
     return pattern("a.make", becomes("b.make", [i64]), converter)
 
 
+def test_a_predicate_that_never_answers():
+    def causes(predicate):
+        forgetful = target(illegal=["a.use"])
+        forgetful.add_dynamically_legal_op("a.make", predicate)
+        return [finding.cause for finding in record(PROGRAM, forgetful, []).findings]
+
+    assert causes(lambda op: None) == ["no-pattern", "silent-predicate"]
+    assert causes(lambda op: True) == ["no-pattern"]
+
+
 def test_illegal_without_a_pattern():
     run = record(PROGRAM, target(illegal=["a.use"]), [])
     finding = says(run, "no-pattern", "`a.use` is illegal, because op `a.use` is marked illegal")

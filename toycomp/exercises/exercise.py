@@ -3,25 +3,19 @@
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from textwrap import dedent
 from typing import Any
 
-import xdsl
-
-import toycomp
 from toycomp.exercises.answers import Kind, mismatch, wanted
 from toycomp.exercises.feedback import Feedback, Result
 from toycomp.scenarios import Run
 from toycomp.views.highlight import code
 from toycomp.views.markup import panel
+from toycomp.views.tracebacks import own_frames
 from toycomp.views.view import View
 
 Judge = Callable[[Run], Iterable[str]]
 """Names each thing that is wrong with a run, in a clause such as "it leaves 2 casts"."""
-
-# `traceback` stands for all of the standard library.
-_LIBRARIES = tuple(str(Path(each.__file__ or "").parent) for each in (toycomp, xdsl, traceback))
 
 
 def meets_goal(run: Run) -> Iterable[str]:
@@ -94,8 +88,7 @@ class Exercise:
 
 def _report(error: Exception) -> str:
     """The error, under the last line of the learner's own code that led to it."""
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if frame.line and not frame.filename.startswith(_LIBRARIES)]
+    own = [frame for frame in traceback.extract_tb(own_frames(error)) if frame.line]
     lines = [f"in {frame.name}, line {frame.lineno}:\n    {frame.line}" for frame in own[-1:]]
     lines.append(f"{type(error).__name__}: {error}")
     if NameError in (type(error), type(error.__cause__)):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from toycomp.scenarios import Run
-from toycomp.views.markup import aside, folded, join, panel, paragraph, prose, tag
+from toycomp.views.markup import aside, code_block, folded, join, panel, paragraph, prose, tag
 from toycomp.views.runs import show
 from toycomp.views.view import View, stack
 
@@ -90,4 +90,4 @@ def _cause(result: Result, says_why: bool) -> View:
 
 
 def _verbatim(text: str) -> View:
-    return View(tag("pre", text, style="white-space:pre-wrap") if text else Markup(), text)
+    return View(code_block(text) if text else Markup(), text)

@@ -3,7 +3,7 @@
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from toycomp.views.markup import aside, folded, join, panel
+from toycomp.views.markup import aside, folded, panel, tag
 from toycomp.views.view import View
 
 
@@ -33,7 +33,7 @@ class Quiz:
             f"{letter}. {option.text}"
             for letter, option in zip(ascii_uppercase, self.options, strict=False)
         ]
-        choices = join(map(_choice, labels, self.options))
+        choices = tag("div", *map(_choice, labels, self.options), css="tc-choices")
         html = panel(
             f"Predict: {self.question}",
             choices,

@@ -6,12 +6,8 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from toycomp.conversion import ConversionError
-from toycomp.explain.repair import RepairError
-from toycomp.ir import IRError
 from toycomp.report.findings import Finding, Mark
-from toycomp.report.source import UnusableInput
-from toycomp.scenarios import Fix, ScenarioError
+from toycomp.scenarios import Fix
 from toycomp.views.highlight import highlight_ir_line, shorten
 from toycomp.views.markup import (
     Tone,
@@ -27,6 +23,7 @@ from toycomp.views.markup import (
     tag,
     tint,
 )
+from toycomp.views.tracebacks import OUR_ERRORS
 from toycomp.views.view import View, stack
 
 MOST_MESSAGE_LINES = 40
@@ -51,9 +48,7 @@ def error_view(error: BaseException, title: str = "This cannot run") -> View:
         return message_view(
             "Interrupted", "Nothing is lost. Change something, or try again.", "warning"
         )
-    is_ours = isinstance(
-        error, IRError | ConversionError | ScenarioError | UnusableInput | RepairError
-    )
+    is_ours = isinstance(error, OUR_ERRORS)
     message = str(error) if is_ours else "".join(traceback.format_exception(error, limit=-2))
     return message_view(title, message, "bad")
 

@@ -22,6 +22,7 @@ from toycomp.views.panes import stepper
 from toycomp.views.runs import result_view, show
 from toycomp.views.steps import step_view, story_view
 from toycomp.views.trace import trace_view
+from toycomp.views.tracebacks import OUR_ERRORS, show_briefly
 from toycomp.views.view import View
 
 _VIEWS: dict[type, Callable[[Any], View]] = {
@@ -56,6 +57,7 @@ def register(shell: InteractiveShell) -> None:
         formatter.mimebundle_formatter.for_type(cls, _bundle)
     # IPython's own printer for tuples would take precedence over the bundle's text.
     formatter.formatters["text/plain"].for_type(Findings, lambda it, out, _: out.text(str(it)))
+    shell.set_custom_exc(OUR_ERRORS, show_briefly)
 
 
 def _bundle(value: object) -> dict[str, Any]:

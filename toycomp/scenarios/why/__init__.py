@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from toycomp.conversion import Legality
+from toycomp.conversion.target import Rule
 from toycomp.ir import Listing
 from toycomp.report.findings import Finding, Findings
 from toycomp.report.lessons import Lesson
@@ -23,6 +25,8 @@ def find(run: Run) -> Findings:
     found = pipeline_findings(run) if run.is_pipeline else _conversion_findings(run)
     if run.success and not found:
         found = changed_meaning(run)
+    if found:
+        found[1:1] = _silent_predicates(run)
     return Findings(found)
 
 
@@ -43,6 +47,28 @@ def _conversion_findings(run: Run) -> list[Finding]:
     if not found and run.listing.text == run.input.listing.text:
         found += nothing_to_do(evidence)
     return found
+
+
+def _silent_predicates(run: Run) -> list[Finding]:
+    """None means "no opinion". For every op, it more likely means a forgotten `return`."""
+    answers: dict[Rule, set[Legality]] = {}
+    for trace in run.traces:
+        for visit in trace.all_visits():
+            if (ruling := visit.ruling) and ruling.rule and ruling.rule.action == "dynamic":
+                answers.setdefault(ruling.rule, set()).add(ruling.legality)
+    return [
+        Finding(
+            f"the predicate for {f'`{rule.name}`' if rule.name else 'unknown ops'} "
+            "never returned True or False",
+            seen=("it returned None each time, which leaves an op neither legal nor illegal",),
+            advice=("see whether it lacks a `return`",),
+            lesson=Lesson.WHAT_IS_LEGAL,
+            cause="silent-predicate",
+            severity="warning",
+        )
+        for rule, given in answers.items()
+        if given == {Legality.UNKNOWN}
+    ]
 
 
 def _only_analysed(run: Run) -> Finding:
