@@ -5,12 +5,12 @@ import re
 import pytest
 
 from tests.lessons.reading import LESSONS, execute, exercise_names, worked
-from toycomp.conversion import ConversionError
-from toycomp.scenarios import ScenarioError
+from toycomp.views.tracebacks import OUR_ERRORS
 
 TYPES, CAPSTONE = "04_changing_types", "11_capstone"
 SET_UP = """
 from toycomp.dialects import interpret, parse
+from toycomp.explain import explain
 from toycomp.scenarios import Goal, Scenario, legality, record_pipeline
 from toycomp.views import stepper
 
@@ -47,6 +47,8 @@ SLIPS = {
     "ConversionTarget().add_legal_dialect('arith, func')": "expected a dialect",
     "converter.is_legal(IndexType)": "expected a type to convert",
     "converter.is_signature_legal(parse(function).ops.first)": "such as op.function_type",
+    "explain('stuck.mlir')": "it should be the text of IR",
+    "explain(program, target=['llvm'])": "a dialect's name, such as llvm",
     "parse(parse(program))": "takes the text of a program",
     "interpret(program)": "such as parse(text)",
     "show(run, ['verdict', 'graph'])": "one by one",
@@ -63,7 +65,7 @@ SLIPS = {
 def test_a_slip_says_what_to_do(slip):
     names = dict(worked(TYPES).names)
     execute(SET_UP, names)
-    refusals = (ConversionError, ScenarioError, TypeError, ValueError)
+    refusals = (*OUR_ERRORS, TypeError, ValueError)
     with pytest.raises(refusals, match=re.escape(SLIPS[slip])):
         execute(slip, names)
 

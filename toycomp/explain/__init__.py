@@ -33,7 +33,7 @@ def explain(
     check_size(len(text))
     if not text.strip():
         raise UnusableInput("the input is empty")
-    if target is not None and not re.fullmatch(r"\w+(,\w+)*", target):
+    if target is not None and not re.fullmatch(r"\w+(,\w+)*", str(target)):
         raise UnusableInput(f"the target must be a dialect's name, such as llvm; got {target!r}")
     if pipeline is None:
         return Diagnosis(text, target).explanation()

@@ -45,7 +45,10 @@ class Diagnosis:
         self.program, self.notes = stuck_program(paste, self.dumps)
         self.errors = worth_explaining(paste.errors, bool(self.program.ops))
         if not self.program.ops and not self.errors:
-            raise UnusableInput("found neither MLIR nor one of its conversion errors in the input")
+            raise UnusableInput(
+                "found neither MLIR nor one of its conversion errors in the input; "
+                "it should be the text of IR, or of a whole `error:` line"
+            )
 
         target = target or evident_target(self.program, paste, self.dumps)
         self._knows_target = target is not None

@@ -1,5 +1,6 @@
 """Our errors explain themselves, so their tracebacks need only show the learner's own code."""
 
+import os
 import traceback
 from pathlib import Path
 from types import TracebackType
@@ -17,7 +18,9 @@ from toycomp.scenarios import ScenarioError
 OUR_ERRORS = (IRError, ConversionError, ScenarioError, UnusableInput, RepairError)
 
 # `traceback` stands for all of the standard library.
-_LIBRARIES = tuple(str(Path(each.__file__ or "").parent) for each in (toycomp, xdsl, traceback))
+_LIBRARIES = tuple(
+    f"{Path(each.__file__ or '').parent}{os.sep}" for each in (toycomp, xdsl, traceback)
+)
 
 
 def own_frames(error: BaseException) -> TracebackType | None:
