@@ -56,6 +56,11 @@ def test_illegal_without_a_pattern():
     assert [(mark.line, mark.primary) for mark in finding.marks] == [(4, True)]
 
 
+def test_a_misspelt_root():
+    run = record(PROGRAM, target(illegal=["a.use"]), [pattern("a.uses", erase)])
+    says(run, "no-pattern", "has a similar root, `a.uses`, which matched no op")
+
+
 def test_every_pattern_that_declined_gives_its_reason():
     patterns = [
         pattern("a.use", lambda op, _, r, why=why: r.notify_match_failure(op, why))

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from difflib import get_close_matches
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
@@ -94,11 +95,23 @@ def _no_attempt(visit: Visit, evidence: Evidence, maker: Attempt | None) -> Find
         advice += "; if it may stay, mark it legal, or apply a partial conversion"
     return Finding(
         "it has no pattern",
-        seen=(no_pattern,),
+        seen=(no_pattern, *_near_miss(op, evidence)),
         advice=(advice,),
         lesson=Lesson.WRITING_A_PATTERN,
         cause="no-pattern",
     )
+
+
+def _near_miss(op: str, evidence: Evidence) -> list[str]:
+    """A root that is given as text can be misspelt, and nothing would complain."""
+    met = {op_name(visit.op) for visit in evidence.trace.all_visits()}
+    roots = {
+        pattern.root: pattern.name
+        for pattern in evidence.conversion.patterns
+        if isinstance(pattern.root, str) and pattern.root not in met
+    }
+    close = get_close_matches(op, roots, n=1, cutoff=0.85)
+    return [f"`{roots[root]}` has a similar root, `{root}`, which matched no op" for root in close]
 
 
 def _why_failed(attempt: Attempt, evidence: Evidence) -> Finding:
