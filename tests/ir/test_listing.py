@@ -2,6 +2,8 @@ from xdsl.dialects import arith
 
 from toycomp import ir
 from toycomp.dialects import new_context, parse
+from toycomp.ir.listing import Outline
+from toycomp.scenarios import SCENARIOS
 
 TEXT = """builtin.module {
   func.func @f(%n: index) {
@@ -64,3 +66,9 @@ def test_a_value_from_outside_the_ir_has_no_owner():
     ops["index.add"].operands[0] = arith.ConstantOp.from_int_and_width(1, 32).result
     _, twins = ir.Listing(listing.root).program()
     assert twins[ops["index.add"]].operands[0].owner is None
+
+
+def test_an_outline_prints_each_op_as_the_listing_does():
+    for module in (each.run().module for each in SCENARIOS.values()):
+        listing, outline = ir.Listing(module), Outline(module)
+        assert all(outline.op_text(op) == listing.op_text(op) for op in module.walk())

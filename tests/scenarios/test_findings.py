@@ -322,3 +322,12 @@ def test_a_pass_that_runs_again_later_did_not_run_too_early():
     program = "toy.func @f(%t: tensor<f64>) {\ntoy.return\n}"
     run = record_pipeline(program, passes, Goal(only=["llvm"]))
     says(run, "pattern-declined", "its signature has a type that llvm lacks")
+
+
+def test_a_recorded_conversion_still_calls_its_own_listener():
+    heard = []
+    config = ConversionConfig(listener=lambda moment, subject: heard.append(moment.name))
+    run = record(PROGRAM, target(illegal=["a.use"]), [], config)
+    assert heard[-2:] == ["GAVE_UP", "RESTORED"]
+    assert "undoes everything" in run.steps[-2].sentence
+    assert heard.count("RESTORED") == 1

@@ -8,7 +8,8 @@ from xdsl.ir import Attribute, Operation
 
 from toycomp.conversion import surgery
 from toycomp.conversion.trace import Attempt, Cast, Edit
-from toycomp.ir import Listing, op_name, position
+from toycomp.ir import op_name, position
+from toycomp.ir.listing import Outline
 from toycomp.ir.symbols import outermost
 
 
@@ -47,11 +48,11 @@ def failed_to_legalize(op: Operation, explicitly_illegal: bool) -> Diagnostic:
     message = f"failed to legalize operation '{op_name(op)}'"
     if explicitly_illegal:
         message += " that was explicitly marked illegal"
-    return Diagnostic(message, op.location, op, (_current_operation(op, _listing(op)),))
+    return Diagnostic(message, op.location, op, (_current_operation(op, Outline(outermost(op))),))
 
 
 def unresolved_materialization(cast: Cast) -> Diagnostic:
-    op, listing = cast.op, _listing(cast.op)
+    op, listing = cast.op, Outline(outermost(cast.op))
     message = (
         f"failed to legalize unresolved materialization from {type_list(op.operand_types)} "
         f"to {type_list(op.result_types)} that remained live after conversion"
@@ -82,21 +83,18 @@ def use_after_erasure(user: Operation, cause: Attempt) -> Diagnostic:
         f"'{op_name(user)}' still needs a value that pattern '{cause.name}' erased "
         f"when it ran on '{op_name(cause.op)}'"
     )
-    return Diagnostic(message, user.location, user, (_current_operation(user, _listing(user)),))
+    return Diagnostic(
+        message, user.location, user, (_current_operation(user, Outline(outermost(user))),)
+    )
 
 
 def type_list(types: Iterable[Attribute]) -> str:
     return "(" + ", ".join(f"'{type}'" for type in types) + ")"
 
 
-def _current_operation(op: Operation, listing: Listing) -> Note:
+def _current_operation(op: Operation, listing: Outline) -> Note:
     return _showing("see current operation", listing.op_text(op, generic=True), op)
 
 
 def _showing(words: str, text: str, op: Operation) -> Note:
     return Note(f"{words}: \n{text}" if "\n" in text else f"{words}: {text}", op.location)
-
-
-def _listing(op: Operation) -> Listing:
-    """Only for its names. They are the same in the generic form, which needs no verifying."""
-    return Listing(outermost(op), generic=True)

@@ -22,8 +22,11 @@ class Listing:
     def __init__(self, root: Operation, generic: bool = False, verified: bool = False):
         self.root = root
         self._printer = _ListingPrinter(verified)
-        self.text, self._lines = self._printer.list_op(root, generic)
+        self.text, self._lines = self._list(generic)
         self._labels = dict(self._printer.labels)
+
+    def _list(self, generic: bool) -> tuple[str, dict[Operation, range]]:
+        return self._printer.list_op(self.root, generic)
 
     def __str__(self) -> str:
         return self.text
@@ -79,16 +82,26 @@ class Listing:
         return graph.Program(self.text, list(twins.values())), twins
 
 
+class Outline(Listing):
+    """A quick listing, for its names and `op_text` alone: it leaves out types and attributes."""
+
+    def _list(self, generic: bool) -> tuple[str, dict[Operation, range]]:
+        return self._printer.list_op(self.root, generic=True, outline=True)
+
+
 class _ListingPrinter(ExactPrinter):
     def __init__(self, verified: bool):
         super().__init__(StringIO())
         self.verified = verified
-        self.all_generic = False
+        self.all_generic = self.outline = False
         self.lines: dict[Operation, range] = {}
         self.labels: dict[Block, tuple[str, int]] = {}
 
-    def list_op(self, op: Operation, generic: bool) -> tuple[str, dict[Operation, range]]:
+    def list_op(
+        self, op: Operation, generic: bool, outline: bool = False
+    ) -> tuple[str, dict[Operation, range]]:
         self.stream = stream = StringIO()
+        self.outline = outline
         self.all_generic, self.lines, self._current_line = generic, {}, 1
         self.print_op(op)
         return stream.getvalue(), self.lines
@@ -103,6 +116,14 @@ class _ListingPrinter(ExactPrinter):
         if print_block_args:
             self.labels[block] = f"^{self._get_block_name(block)}", self._current_line + 1
         super().print_block(block, print_block_args, print_block_terminator)
+
+    def print_op_with_default_format(self, op: Operation) -> None:
+        if not self.outline:
+            return super().print_op_with_default_format(op)
+        for operand in op.operands:
+            self.print_ssa_value(operand)
+        self.print_successors(op.successors)
+        self.print_regions(op.regions)
 
     def print_op(self, op: Operation) -> None:
         first = self._current_line

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 from xdsl.passes import ModulePass
 
-from toycomp.conversion import ConversionPattern, ConversionResult, Diagnostic, OpInterface
+from toycomp.conversion import ConversionPattern, ConversionResult, Diagnostic, Moment, OpInterface
 from toycomp.conversion.names import describe, name_of_op
 from toycomp.dialects import new_context
 from toycomp.ir import IRError, op_name, verify
@@ -31,6 +32,8 @@ class Stage:
     """A pass refused its input, or left IR that does not verify."""
     counts: Counter[str] = field(default_factory=Counter[str])
     """The ops of each name that a pass left."""
+    moments: Sequence[tuple[Moment, Any]] = ()
+    """All that a listener heard, if the run is this one conversion."""
 
     @property
     def name(self) -> str:
@@ -59,7 +62,7 @@ def run_stages(module: ModuleOp, plan: Plan) -> Iterator[Stage]:
 
 def _run_stage(module: ModuleOp, step: Conversion | ModulePass) -> Stage:
     if isinstance(step, Conversion):
-        return Stage(step, step, step.apply(module))
+        return _convert(module, step)
     conversion = result = None
     try:
         if isinstance(step, ConversionPass):
@@ -79,6 +82,18 @@ def _run_stage(module: ModuleOp, step: Conversion | ModulePass) -> Stage:
         error.op = error.op or module
         return Stage(step, conversion, result, error, count_ops(module))
     return Stage(step, conversion, result, None, count_ops(module))
+
+
+def _convert(module: ModuleOp, conversion: Conversion) -> Stage:
+    moments: list[tuple[Moment, Any]] = []
+
+    def listen(moment: Moment, subject: Any) -> None:
+        moments.append((moment, subject))
+        if conversion.config.listener:
+            conversion.config.listener(moment, subject)
+
+    result = conversion.apply(module, replace(conversion.config, listener=listen))
+    return Stage(conversion, conversion, result, moments=moments)
 
 
 def count_ops(module: ModuleOp) -> Counter[str]:

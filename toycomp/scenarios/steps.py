@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count, islice
 from typing import TYPE_CHECKING, Any, overload
 
 from xdsl.ir import Operation
 
-from toycomp.conversion.trace import Attempt, Edit, Moment, Outcome, Trace
+from toycomp.conversion.trace import Attempt, Edit, Moment, Outcome
 from toycomp.ir import Listing
 from toycomp.report.graph import CAST
 from toycomp.scenarios.marks import Mark, MarkedListing, marked_listing
@@ -66,17 +66,12 @@ class ConversionSteps(Steps):
 
     def __init__(self, run: Run, conversion: Conversion):
         self._run, self._conversion = run, conversion
-        moments: list[tuple[Moment, Any]] = []
-        trace = self._again(lambda moment, subject: moments.append((moment, subject)))
-        self._beats = list(narrate(moments, trace, conversion))
+        assert run.trace is not None
+        self._beats = list(narrate(run.stages[0].moments, run.trace, conversion))
         middle = (beat.sentence for beat in self._beats)
         errors = [f"MLIR reports: {each.message}." for each in run.diagnostics]
         end = " ".join([run.summary, *errors])
         self.sentences = ("The input, before the driver starts.", *middle, end)
-
-    def _again(self, listener: Callable[[Moment, Any], object]) -> Trace:
-        config = replace(self._conversion.config, listener=listener)
-        return self._conversion.apply(self._run.input.module.clone(), config).trace
 
     def _step(self, index: int) -> Step:
         if index == 0:
@@ -107,7 +102,8 @@ class ConversionSteps(Steps):
             if next(clock) == beat.moment:
                 found.append(_snapshot(originals, standing, subject))
 
-        self._again(listen)
+        config = replace(self._conversion.config, listener=listen)
+        self._conversion.apply(self._run.input.module.clone(), config)
         return found[0]
 
 
