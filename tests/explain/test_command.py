@@ -92,7 +92,8 @@ def test_with_a_pipeline_the_cause_is_the_repairs(run, tool, name, status, cause
     arguments = ["--pipeline", read(name, "pipeline.txt"), "--mlir-opt", tool("mlir-opt-22")]
     result, out, err = run(str(STUCK / name / "input.mlir"), "--json", *arguments)
     assert (result, json.loads(out)["cause"]) == (status, cause)
-    assert bool(json.loads(out)["fixed_pipeline"]) == bool(status)
+    fixed = json.loads(out)["fixed_pipeline"]
+    assert isinstance(fixed, str) if status else fixed is None
     assert err or not status
 
 

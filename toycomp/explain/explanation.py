@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any
@@ -76,7 +77,8 @@ class Explanation:
         data["findings"] = [_as_json(finding) for finding in self.findings]
         data["notes"] = list(self.notes)
         if self.repair:
-            data["fixed_pipeline"] = self.repair.fixed_pipeline
+            fixed = self.repair.fixed_pipeline
+            data["fixed_pipeline"] = None if fixed is None else shlex.join(fixed)
         return data
 
     def __str__(self) -> str:
