@@ -204,3 +204,8 @@ def test_a_pass_under_the_wrong_op(tool, name, nest):
     result = explain(subprocess.run(command, input="", capture_output=True, text=True).stderr)
     assert (result.cause, result.blamed) == ("pass-nesting", [])
     assert f"'builtin.module({nest})'" in result.findings[0].advice[0]
+
+
+def test_generic_ops_with_no_values_are_still_ir():
+    result = explain('"my.scope"() ({\n  "my.halt"() : () -> ()\n}) : () -> ()\n')
+    assert result.leftover_ops == ["my.halt", "my.scope"]

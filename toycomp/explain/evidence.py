@@ -15,6 +15,7 @@ TARGETS = ("llvm", "spirv", "emitc")
 # Reports also hold C++ and Python, whose calls look like ops. They have no values or symbols.
 _OP = re.compile(
     rf"{VALUE}(?:(?::\d+)? =|:) |^[ \t]*+(?:{DOTTED}|\"{DOTTED}\"|func)[^\n;%@]*+[%@][^\n;]*+$"
+    rf'|^[ \t]*+"{DOTTED}"\(\)'
     r'|^[ \t]*+"?(?:builtin\.)?module\b[^\n{]*+\{',
     re.MULTILINE,
 )
