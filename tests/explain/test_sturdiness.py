@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from tests.explain.cases import NAMES, read
 from tests.explain.shapes import SHAPES
+from toycomp.conversion.collector import collector_paused
 from toycomp.explain import UnusableInput, explain
 from toycomp.report.diagram import diagram
 
@@ -54,6 +55,7 @@ def test_any_jumble(scraps):
     exercise("".join(scraps))
 
 
+@collector_paused()  # It would run the finalizers of what other tests left behind.
 def calls_made(text):
     """A measure of work that does not depend on how busy the machine is."""
     calls = 0
